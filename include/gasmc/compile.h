@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gasmc/diagnostic.h"
+#include "gasmc/manifest.h"
+
+namespace gasmc {
+
+namespace ir {
+struct Module;
+}
+
+inline constexpr size_t kMaxInputBytes = size_t{256} << 20;
+inline constexpr uint32_t kMaxNesting = 10'000;
+inline constexpr uint32_t kMaxLocals = 50'000;
+
+enum class Target : uint8_t { Wgsl, Ir };
+
+struct CompileOptions {
+  Target target = Target::Wgsl;
+  Abi abi = Abi::Single;
+  std::string entry;  ///< An export; empty means "main", else the only exported function.
+  /// Fixes the entry's arguments, one for each parameter, in the form that parseValue reads.
+  std::vector<std::string> arguments;
+  std::array<uint32_t, 3> workgroupSize{64, 1, 1};
+  bool optimize = true;
+  bool debug = false;   ///< Wasm offsets as comments.
+  bool minify = false;  ///< One line, with short names.
+  /// False when the host sees only the code. Read-only data is then embedded in it, and other data
+  /// is an error, since nobody would upload it.
+  bool hostReadsManifest = true;
+
+  bool verifyPasses = false;  ///< Check the IR after every pass.
+  bool timePasses = false;    ///< Fill Compilation::passTimes.
+  /// Receives the IR text of what each pass has just rewritten.
+  std::function<void(std::string_view pass, std::string_view text)> dumpPass;
+};
+
+struct PassTime {
+  std::string name;
+  double seconds = 0;
+};
+
+struct Compilation {
+  bool ok = false;
+  std::string code;
+  Manifest manifest;  ///< Holds the diagnostics, also when !ok.
+  std::vector<PassTime> passTimes;
+  std::shared_ptr<const ir::Module> module;  ///< What the cpu device runs.
+};
+
+/// Compiles a Wasm binary. Never throws, and may be called from several threads at once.
+Compilation compile(std::span<const uint8_t> wasm, const CompileOptions& options = {});
+
+/// The ways in which a Wasm binary is invalid or departs from Gasm v0.1 as written.
+std::vector<Diagnostic> checkStrict(std::span<const uint8_t> wasm);
+
+/// The bits of a number as users write it: integers in decimal or 0x hex, signed or unsigned;
+/// floats in decimal, or inf and nan. Empty if the text is no such number or does not fit.
+std::optional<uint64_t> parseValue(std::string_view text, ValueType type);
+
+}  // namespace gasmc

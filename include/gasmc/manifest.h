@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gasmc/diagnostic.h"
+
+namespace gasmc {
+
+enum class Abi : uint8_t { Single, Plan };
+enum class ValueType : uint8_t { I32, I64, F32, F64, V128 };
+
+/// A buffer's job. The value is its binding number in group 0.
+enum class BindingRole : uint8_t {
+  Memory = 0,     ///< Linear memory; address 0 is its first byte.
+  Arguments = 1,  ///< The only uniform buffer: the launch header, then the entry's arguments.
+  Results = 2,    ///< The entry's results; of a kernel, those of invocation (0, 0, 0).
+  Globals = 3,    ///< A program's mutable globals, kept from call to call.
+  Traps = 4,      ///< One u32 for each trap site. The host zeroes it before a call.
+  Scratch = 5,    ///< Stacks too large for private memory. Its content does not matter.
+};
+
+/// Byte offsets in the Arguments buffer.
+inline constexpr uint32_t kLaunchItemsOffset = 0;  ///< Three u32: invocations on each axis.
+/// Three u32: the id of this dispatch's first workgroup, so that a host may cut a grid into boxes.
+inline constexpr uint32_t kLaunchFirstWorkgroupOffset = 16;
+inline constexpr uint32_t kLaunchHeaderBytes = 32;
+
+/// Addresses from here on trap, however large the buffer is.
+inline constexpr uint64_t kMaxMemoryBytes = uint64_t{1} << 31;
+
+struct Binding {
+  BindingRole role = BindingRole::Memory;
+  std::string name;  ///< The variable in the generated code.
+  /// The least size. For Scratch, the size for each invocation that one dispatch starts.
+  uint64_t bytes = 0;
+};
+
+/// A little-endian value at a fixed place in a binding.
+struct Slot {
+  std::string name;
+  ValueType type = ValueType::I32;
+  uint32_t offset = 0;
+};
+
+struct GlobalSlot {
+  Slot slot;
+  std::vector<uint8_t> initialBytes;
+};
+
+struct DataSegment {
+  uint32_t address = 0;
+  std::vector<uint8_t> bytes;
+};
+
+/// An exported i32 global, which is how linkers publish the address of a C or Rust static.
+struct Symbol {
+  std::string name;
+  uint32_t address = 0;
+};
+
+struct MemoryLayout {
+  uint64_t size = 0;              ///< Declared bytes. The bound buffer decides the real size.
+  std::vector<DataSegment> data;  ///< For the host to upload, in order, before the first call.
+  std::vector<Symbol> symbols;
+  /// Addresses [stackBegin, stackEnd) are private to each invocation and never reach the buffer.
+  uint32_t stackBegin = 0;
+  uint32_t stackEnd = 0;
+};
+
+/// Word i of the Traps buffer is 0, or ~n, where n = x + itemsX * (y + itemsY * z) is the lowest
+/// invocation that trapped at site i.
+struct TrapSite {
+  std::string kind;  ///< Such as "out of bounds memory access".
+  std::string functionName;
+  uint32_t offset = 0;
+};
+
+struct DispatchInfo {
+  bool isParallelized = false;
+  /// Invocations that a program needs. A kernel's host chooses, and this is one workgroup.
+  std::array<uint32_t, 3> workItems{1, 1, 1};
+  std::array<uint32_t, 3> workgroupSize{64, 1, 1};
+};
+
+/// One dispatch. A call runs the steps in order.
+struct Step {
+  std::string entryPoint;
+};
+
+struct LibraryFunction {
+  std::string exportName;
+  std::string name;  ///< In the generated code.
+};
+
+/// What a host needs to run generated code. docs/hosts.md describes the JSON form.
+struct Manifest {
+  static constexpr uint32_t kVersion = 1;
+
+  Abi abi = Abi::Single;
+  bool isKernel = false;   ///< The module imports an invocation id.
+  std::string entryPoint;  ///< In the generated code; empty for a library.
+  std::string entryExport;
+  std::vector<Step> steps;
+  std::vector<LibraryFunction> library;
+  DispatchInfo dispatchInfo;
+  std::vector<Binding> bindings;
+  MemoryLayout memory;
+  std::vector<Slot> arguments;  ///< Those that come at run time.
+  std::vector<Slot> results;
+  std::vector<GlobalSlot> globals;
+  std::vector<TrapSite> trapSites;
+  std::vector<Diagnostic> diagnostics;
+};
+
+std::string toJson(const Manifest& manifest);
+
+}  // namespace gasmc
