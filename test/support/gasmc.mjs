@@ -1,0 +1,72 @@
+// Calls the gasmc command line.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { gasmcProgram, scratchFolder } from "./paths.mjs";
+import { runChecked, runProgram } from "./process.mjs";
+
+/**
+ * The parts of the manifest that tests read; docs/hosts.md describes all of it.
+ * @typedef {object} Manifest
+ * @property {string} entryPoint
+ * @property {{size: number, data: {address: number, hex: string}[], stackBegin: number,
+ *   stackEnd: number}} memory
+ * @property {Record<string, number | boolean>} dispatchInfo
+ */
+
+/**
+ * @param {string[]} args
+ * @param {import("./process.mjs").ProcessOptions} [options]
+ */
+export const gasmc = (args, options) => runProgram(gasmcProgram, args, options);
+
+/**
+ * Like gasmc, but any status other than 0 throws.
+ * @param {string[]} args
+ * @param {import("./process.mjs").ProcessOptions} [options]
+ */
+export const gasmcChecked = (args, options) => runChecked(gasmcProgram, args, options);
+
+/**
+ * Compiles a file, checking the IR after every pass.
+ * @param {string} file
+ * @param {string[]} [flags]
+ */
+export function compile(file, flags = []) {
+  const folder = scratchFolder();
+  const [codeFile, manifestFile] = [join(folder, "out.wgsl"), join(folder, "manifest.json")];
+  const { stderr } = gasmcChecked([
+    "compile", file, "--verify-passes", "-o", codeFile, "--manifest", manifestFile, ...flags,
+  ]);
+  /** @type {Manifest} */
+  const manifest = JSON.parse(readFileSync(manifestFile, "utf8"));
+  return { code: readFileSync(codeFile, "utf8"), manifest, stderr };
+}
+
+/**
+ * What a host has to upload before the first call.
+ * @param {Manifest} manifest
+ * @returns {import("./memory_image.mjs").Piece[]}
+ */
+export const dataSegments = (manifest) =>
+  manifest.memory.data.map(({ address, hex }) => ({ address, bytes: Buffer.from(hex, "hex") }));
+
+/**
+ * Calls `gasmc run`. The outcome also holds the whole memory, if gasmc saved it.
+ * @param {string} file
+ * @param {{memoryBytes: number, pieces?: import("./memory_image.mjs").Piece[], flags: string[]}} run
+ */
+export function runWithGasmc(file, { memoryBytes, pieces = [], flags }) {
+  const folder = scratchFolder();
+  const loads = pieces.flatMap(({ address, bytes }, index) => {
+    const inputFile = join(folder, `in${index}.bin`);
+    writeFileSync(inputFile, bytes);
+    return ["--load", `${address}=${inputFile}`];
+  });
+  const saved = join(folder, "out.bin");
+  const outcome = gasmc([
+    "run", file, "--memory", `${memoryBytes}`, ...loads, "--save", `0:${memoryBytes}=${saved}`,
+    ...flags,
+  ]);
+  return { ...outcome, memory: existsSync(saved) ? new Uint8Array(readFileSync(saved)) : undefined };
+}

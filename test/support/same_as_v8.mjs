@@ -1,0 +1,112 @@
+// The central check of the end-to-end tests: a module leaves the same memory as on V8, through
+// both WGSL compilers, under both host layouts, and on the cpu device.
+import assert from "node:assert/strict";
+
+import { expectSameMemory } from "./compare_memory.mjs";
+import { expectTintAccepts, runOnDawn } from "./dawn.mjs";
+import { compile, dataSegments, runWithGasmc } from "./gasmc.mjs";
+import { DEFAULT_WORKGROUP_SIZE, threeAxes, wholeWorkgroups, workgroupCounts } from "./grid.mjs";
+import { inputPieces, PAGE_BYTES, writePieces } from "./memory_image.mjs";
+import { skipWithout } from "./tools.mjs";
+import { runOnV8 } from "./v8_oracle.mjs";
+
+/**
+ * @typedef {import("./v8_oracle.mjs").Launch & import("./compare_memory.mjs").Comparison & {
+ *   abis?: ("single" | "plan")[], flags?: string[], traps?: boolean}} Options
+ *   `flags` go to `gasmc compile` and `gasmc run` alike. `traps` says that some invocation traps.
+ *
+ * @typedef {object} Run
+ * @property {string} file
+ * @property {string[]} flags
+ * @property {string} code
+ * @property {import("./gasmc.mjs").Manifest} manifest
+ * @property {number[]} items
+ * @property {import("./grid.mjs").Extent} workgroupSize
+ * @property {import("./memory_image.mjs").Piece[]} pieces The input.
+ * @property {number} memoryBytes
+ */
+
+const GPU_SKIP_REASON = skipWithout("lavapipe");
+if (GPU_SKIP_REASON) console.log(`Tint and naga were skipped: ${GPU_SKIP_REASON}`);
+
+/** The devices of `gasmc run` that this machine has. */
+export const DEVICES = GPU_SKIP_REASON ? ["cpu"] : ["webgpu", "cpu"];
+
+/** @param {Options} options */
+function compileFlags({ entry, workgroupSize, args = [], flags = [] }) {
+  return [
+    ...(entry ? ["--entry", entry] : []),
+    ...(workgroupSize ? ["--workgroup-size", threeAxes(workgroupSize).join()] : []),
+    ...args.map((value) => `--arg=${value}`),
+    ...flags,
+  ];
+}
+
+/** @param {Run} run */
+function runOnPlainHost({ code, manifest, items, workgroupSize, pieces, memoryBytes }) {
+  const memory = writePieces(new Uint8Array(memoryBytes), [...dataSegments(manifest), ...pieces]);
+  return runOnDawn(code, memory, workgroupCounts(items, workgroupSize));
+}
+
+/**
+ * @param {Run} run
+ * @param {string} device
+ */
+function runOnDevice({ file, flags, items, pieces, memoryBytes }, device) {
+  const runFlags = ["--device", device, "--items", items.join(), ...flags];
+  return runWithGasmc(file, { memoryBytes, pieces, flags: runFlags });
+}
+
+/**
+ * @param {string} file
+ * @param {"single" | "plan"} abi
+ * @param {Options} options
+ */
+async function expectSameUnderAbi(file, abi, options) {
+  const { workgroupSize = DEFAULT_WORKGROUP_SIZE, input = {}, traps = false } = options;
+  const flags = ["--abi", abi, ...compileFlags(options)];
+  // `compile --arg` fixes an argument, whereas under plan `run` passes it at run time.
+  const shaderOptions = abi === "plan" ? { ...options, args: [] } : options;
+  const { code, manifest } = compile(file, ["--abi", abi, ...compileFlags(shaderOptions)]);
+
+  // Only plan tells the shader how many invocations are wanted.
+  const wanted = threeAxes(options.items ?? 1);
+  const items = abi === "plan" ? wanted : wholeWorkgroups(wanted, workgroupSize);
+  const memoryBytes = options.memoryBytes ?? Math.max(manifest.memory.size, PAGE_BYTES);
+  const expected = runOnV8(file, { ...options, items, memoryBytes });
+  assert.equal(expected.traps.length > 0, traps, `traps on V8: ${JSON.stringify(expected.traps[0])}`);
+
+  const pieces = inputPieces(input, expected.addressOf);
+  const run = { file, flags, code, manifest, items, workgroupSize, pieces, memoryBytes };
+  const expectMemory = (/** @type {string} */ label, /** @type {Uint8Array} */ actual) =>
+    expectSameMemory(`${label}, --abi ${abi}`, expected.memory, actual, {
+      ...options, ...manifest.memory,
+    });
+
+  // The cpu device goes first: if it is wrong too, the fault lies before the WGSL printer.
+  for (const device of DEVICES.toReversed()) {
+    const { status, stderr, memory } = runOnDevice(run, device);
+    const reportsTrap = traps && abi === "plan";
+    assert.equal(status, reportsTrap ? 1 : 0, `--device ${device} --abi ${abi}:\n${stderr}`);
+    if (reportsTrap) assert.match(stderr, /trap/);
+    else expectMemory(`--device ${device}`, memory ?? new Uint8Array());
+  }
+  if (!GPU_SKIP_REASON) {
+    if (abi === "single") expectMemory("Tint", await runOnPlainHost(run));
+    else await expectTintAccepts(code);
+  }
+  return { code, manifest, ...expected };
+}
+
+/**
+ * Returns, for the first of `abis`, the code, the manifest and what V8 computed.
+ * @param {string} wasmFile
+ * @param {Options} [options]
+ */
+export async function expectSameAsV8(wasmFile, options = {}) {
+  const outcomes = [];
+  for (const abi of options.abis ?? /** @type {const} */ (["single", "plan"])) {
+    outcomes.push(await expectSameUnderAbi(wasmFile, abi, options));
+  }
+  return outcomes[0];
+}

@@ -1,0 +1,57 @@
+// Finds the tools that a machine may lack, and decides whether their tests are skipped.
+import { existsSync, readdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { inRepository } from "./paths.mjs";
+import { runProgram } from "./process.mjs";
+
+/** @param {string} name */
+function onPath(name) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.map((folder) => join(folder, name)).filter((file) => existsSync(file));
+}
+
+/** @param {string} rustc */
+function hasWasmTarget(rustc) {
+  const query = ["--print", "target-libdir", "--target", "wasm32-unknown-unknown"];
+  return existsSync(runProgram(rustc, query).stdout.trim());
+}
+
+function findLavapipeManifest() {
+  const folder = inRepository(".tools/gpu/share/vulkan/icd.d");
+  const name = existsSync(folder) && readdirSync(folder).find((file) => file.startsWith("lvp_icd"));
+  return name ? join(folder, name) : undefined;
+}
+
+const FINDERS = {
+  zig: () => [inRepository(".tools/zig/bin/zig")].find((file) => existsSync(file)),
+  rustc: () => onPath("rustc").find(hasWasmTarget),
+  lavapipe: findLavapipeManifest,
+};
+
+/** @typedef {keyof typeof FINDERS} Tool */
+
+/** @type {Map<Tool, string | undefined>} */
+const found = new Map();
+
+/** @param {Tool} tool */
+function findTool(tool) {
+  if (!found.has(tool)) found.set(tool, FINDERS[tool]());
+  return found.get(tool);
+}
+
+/** @param {Tool} tool */
+export function requireTool(tool) {
+  const path = findTool(tool);
+  if (path === undefined) throw new Error(`${tool} is missing: run ./dev test to set it up`);
+  return path;
+}
+
+/**
+ * The `skip` option of a test that needs a tool: a reason, or false. With CI=true nothing is
+ * skipped, so the test fails instead.
+ * @param {Tool} tool
+ */
+export function skipWithout(tool) {
+  return process.env.CI !== "true" && findTool(tool) === undefined && `${tool} is not installed`;
+}
