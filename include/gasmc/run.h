@@ -81,8 +81,8 @@ class Instance {
 
  private:
   struct State;
-  explicit Instance(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  explicit Instance(std::shared_ptr<State> state);
+  std::shared_ptr<State> state_;  ///< Shared only with a call that has outlived its timeout.
 };
 
 /// Lets an Instance run hand-written WGSL as a kernel, on a WebGPU device. Its only binding is

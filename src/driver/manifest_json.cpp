@@ -1,0 +1,140 @@
+// The manifest as JSON, in the form that docs/hosts.md describes.
+#include <nlohmann/json.hpp>
+
+#include "gasmc/manifest.h"
+
+namespace gasmc {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* nameOf(ValueType type) {
+  constexpr std::array kNames{"i32", "i64", "f32", "f64", "v128"};
+  return kNames[static_cast<size_t>(type)];
+}
+
+const char* nameOf(BindingRole role) {
+  constexpr std::array kNames{"memory", "arguments", "results", "globals", "traps", "scratch"};
+  return kNames[static_cast<size_t>(role)];
+}
+
+const char* nameOf(Severity severity) {
+  constexpr std::array kNames{"error", "warning", "advisory"};
+  return kNames[static_cast<size_t>(severity)];
+}
+
+std::string toBase64(const std::vector<uint8_t>& bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  text.reserve((bytes.size() + 2) / 3 * 4);
+  for (size_t start = 0; start < bytes.size(); start += 3) {
+    const size_t count = std::min<size_t>(bytes.size() - start, 3);
+    uint32_t group = 0;
+    for (size_t byte = 0; byte < count; ++byte) group |= bytes[start + byte] << (16 - 8 * byte);
+    for (size_t digit = 0; digit < 4; ++digit) {
+      text += digit <= count ? kDigits[(group >> (18 - 6 * digit)) & 63] : '=';
+    }
+  }
+  return text;
+}
+
+Json describe(const Step& step) { return {{"entryPoint", step.entryPoint}}; }
+
+Json describe(const LibraryFunction& function) {
+  return {{"export", function.exportName}, {"name", function.name}};
+}
+
+Json describe(const Binding& binding) {
+  return {{"group", 0},
+          {"binding", static_cast<uint32_t>(binding.role)},
+          {"role", nameOf(binding.role)},
+          {"name", binding.name},
+          {"type", binding.role == BindingRole::Arguments ? "uniform" : "storage"},
+          {binding.role == BindingRole::Scratch ? "bytesPerInvocation" : "bytes", binding.bytes}};
+}
+
+Json describe(const Slot& slot) {
+  return {{"name", slot.name}, {"type", nameOf(slot.type)}, {"offset", slot.offset}};
+}
+
+Json describe(const GlobalSlot& global) {
+  Json json = describe(global.slot);
+  json["base64"] = toBase64(global.initialBytes);
+  return json;
+}
+
+Json describe(const DataSegment& segment) {
+  return {{"address", segment.address},
+          {"bytes", segment.bytes.size()},
+          {"base64", toBase64(segment.bytes)}};
+}
+
+Json describe(const Symbol& symbol) { return {{"name", symbol.name}, {"address", symbol.address}}; }
+
+Json describe(const TrapSite& site) {
+  return {{"kind", site.kind}, {"function", site.functionName}, {"offset", site.offset}};
+}
+
+Json describe(const Diagnostic& diagnostic) {
+  Json json{{"severity", nameOf(diagnostic.severity)},
+            {"code", diagnostic.code},
+            {"message", diagnostic.message},
+            {"advice", diagnostic.advice}};
+  if (!diagnostic.functionName.empty()) json["function"] = diagnostic.functionName;
+  if (diagnostic.offset) json["offset"] = *diagnostic.offset;
+  if (diagnostic.line > 0) {
+    json["line"] = diagnostic.line;
+    json["column"] = diagnostic.column;
+  }
+  return json;
+}
+
+Json describe(const DispatchInfo& info) {
+  return {{"isParallelized", info.isParallelized},   {"workItemsX", info.workItems[0]},
+          {"workItemsY", info.workItems[1]},         {"workItemsZ", info.workItems[2]},
+          {"workgroupSizeX", info.workgroupSize[0]}, {"workgroupSizeY", info.workgroupSize[1]},
+          {"workgroupSizeZ", info.workgroupSize[2]}};
+}
+
+template <class T>
+Json describe(const std::vector<T>& elements) {
+  Json array = Json::array();
+  for (const T& element : elements) array.push_back(describe(element));
+  return array;
+}
+
+Json describe(const MemoryLayout& memory) {
+  return {{"size", memory.size},
+          {"data", describe(memory.data)},
+          {"symbols", describe(memory.symbols)},
+          {"stackBegin", memory.stackBegin},
+          {"stackEnd", memory.stackEnd}};
+}
+
+/// Names come from the input, so bytes that are not UTF-8 are replaced, not refused.
+std::string print(const Json& json) {
+  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string toJson(const Manifest& manifest) {
+  return print({{"manifestVersion", Manifest::kVersion},
+                {"abi", manifest.abi == Abi::Plan ? "plan" : "single"},
+                {"isKernel", manifest.isKernel},
+                {"entryPoint", manifest.entryPoint},
+                {"entryExport", manifest.entryExport},
+                {"steps", describe(manifest.steps)},
+                {"library", describe(manifest.library)},
+                {"dispatchInfo", describe(manifest.dispatchInfo)},
+                {"bindings", describe(manifest.bindings)},
+                {"memory", describe(manifest.memory)},
+                {"arguments", describe(manifest.arguments)},
+                {"results", describe(manifest.results)},
+                {"globals", describe(manifest.globals)},
+                {"trapSites", describe(manifest.trapSites)},
+                {"diagnostics", describe(manifest.diagnostics)}});
+}
+
+}  // namespace gasmc

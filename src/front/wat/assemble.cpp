@@ -1,0 +1,147 @@
+// WebAssembly text to binary, through libwabt.
+#include <fmt/format.h>
+#include <pthread.h>
+#include <wabt/binary-writer.h>
+#include <wabt/ir.h>
+#include <wabt/stream.h>
+#include <wabt/validator.h>
+#include <wabt/wast-lexer.h>
+#include <wabt/wast-parser.h>
+
+#include <algorithm>
+#include <future>
+#include <new>
+#include <utility>
+
+#include "front/wat/nesting.h"
+#include "gasmc/compile.h"
+#include "gasmc/wat.h"
+
+namespace gasmc {
+namespace {
+
+using namespace std::string_view_literals;
+using Assembly = Outcome<std::vector<uint8_t>>;
+
+/// libwabt recurses once for each level, with frames of up to about 2 KiB in all.
+constexpr size_t kStackBytesPerLevel = size_t{8} << 10;
+constexpr size_t kBaseStackBytes = size_t{1} << 20;
+
+Diagnostic located(Diagnostic diagnostic, std::string_view text, size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  const size_t lineStart = before.rfind('\n') + 1;  // npos + 1 is 0.
+  std::string_view line = text.substr(lineStart, text.find('\n', lineStart) - lineStart);
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  diagnostic.line = static_cast<uint32_t>(std::ranges::count(before, '\n') + 1);
+  diagnostic.column = static_cast<uint32_t>(before.size() - lineStart + 1);
+  diagnostic.sourceLine = line;
+  return diagnostic;
+}
+
+size_t offsetOf(const wabt::Location& location, std::string_view text) {
+  size_t lineStart = 0;
+  for (int line = 1; line < location.line && lineStart < text.size(); ++line) {
+    lineStart = std::min(text.find('\n', lineStart), text.size() - 1) + 1;
+  }
+  return lineStart + static_cast<size_t>(std::max(location.first_column, 1)) - 1;
+}
+
+Diagnostic firstError(const wabt::Errors& errors, std::string_view text, const char* code,
+                      const char* advice) {
+  Diagnostic diagnostic{.code = code, .message = "the module is malformed", .advice = advice};
+  const auto error = std::ranges::find(errors, wabt::ErrorLevel::Error, &wabt::Error::error_level);
+  if (error == errors.end()) return diagnostic;
+  diagnostic.message = error->message;
+  if (diagnostic.message.ends_with('.')) diagnostic.message.pop_back();
+  if (error->loc.line <= 0) return diagnostic;
+  return located(std::move(diagnostic), text, offsetOf(error->loc, text));
+}
+
+Assembly assemble(std::string_view text) {
+  wabt::Features features;
+  features.EnableAll();
+  wabt::Errors errors;
+  const auto lexer = wabt::WastLexer::CreateBufferLexer("", text.data(), text.size(), &errors);
+  wabt::WastParseOptions parseOptions(features);
+  std::unique_ptr<wabt::Module> module;
+  // The lexer skips a stray character and lets the parser succeed, so the list decides too.
+  if (wabt::Failed(wabt::ParseWatModule(lexer.get(), &module, &errors, &parseOptions)) ||
+      !errors.empty()) {
+    return firstError(errors, text, "wat-syntax", "correct the text at this place");
+  }
+  wabt::MemoryStream stream;
+  const wabt::WriteBinaryOptions writeOptions(features, /*canonicalize_lebs=*/true,
+                                              /*relocatable=*/false, /*write_debug_names=*/true);
+  if (wabt::Failed(wabt::ValidateModule(module.get(), &errors, wabt::ValidateOptions(features))) ||
+      wabt::Failed(wabt::WriteBinaryModule(&stream, module.get(), writeOptions))) {
+    return firstError(errors, text, "wat-invalid", "make the types and indices here agree");
+  }
+  return std::move(stream.output_buffer().data);
+}
+
+/// The caller's stack may be small, and only a POSIX thread can ask for a size.
+Assembly assembleOnOwnStack(std::string_view text, size_t stackBytes) {
+  using Task = std::packaged_task<Assembly()>;
+  Task task([text] { return assemble(text); });
+  const auto runTask = [](void* pending) -> void* {
+    (*static_cast<Task*>(pending))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stackBytes);
+  pthread_t thread{};
+  const int failure = pthread_create(&thread, &attributes, runTask, &task);
+  pthread_attr_destroy(&attributes);
+  if (failure != 0) throw std::bad_alloc();
+  pthread_join(thread, nullptr);
+  return task.get_future().get();
+}
+
+Status checkIsText(std::string_view text) {
+  if (text.size() > kMaxInputBytes) {
+    return Diagnostic{
+        .code = "input-too-large",
+        .message = fmt::format("the text is over the limit of {} MiB", kMaxInputBytes >> 20),
+        .advice = "give the module as a binary"};
+  }
+  if (text.starts_with("\0asm"sv)) {
+    return Diagnostic{.code = "wat-syntax",
+                      .message = "this is a Wasm binary, not text",
+                      .advice = "name the file .wasm"};
+  }
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    return Diagnostic{
+        .code = "wat-syntax", .message = "the text is UTF-16", .advice = "save it as UTF-8"};
+  }
+  if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {
+    return Diagnostic{.code = "wat-syntax",
+                      .message = fmt::format("this is not text: byte {} is zero", zero),
+                      .advice = "give WebAssembly text in UTF-8, or a Wasm binary"};
+  }
+  return {};
+}
+
+}  // namespace
+
+Assembly assembleWat(std::string_view text) {
+  if (Status status = checkIsText(text); !status) return status.error();
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+
+  const wat::Nesting nesting = wat::measureNesting(text);
+  if (nesting.tooDeepAt) {
+    return located({.code = "nesting-too-deep",
+                    .message = fmt::format("nesting is deeper than the limit of {}", kMaxNesting),
+                    .advice = "move inner parts into functions of their own"},
+                   text, *nesting.tooDeepAt);
+  }
+  if (!nesting.hasTokens) {
+    return Diagnostic{.code = "empty-input",
+                      .message = "the text is empty, or all comment",
+                      .advice = "write a module: (module ...)"};
+  }
+  return assembleOnOwnStack(text, kBaseStackBytes + nesting.deepest * kStackBytesPerLevel);
+}
+
+}  // namespace gasmc

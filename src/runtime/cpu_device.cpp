@@ -1,0 +1,91 @@
+#include "runtime/cpu_device.h"
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+
+#include "driver/interpret.h"
+
+namespace gasmc::runtime {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "buffers hold little-endian words");
+
+class CpuBuffer final : public Buffer {
+ public:
+  explicit CpuBuffer(uint64_t bytes) : Buffer(bytes), words_(bytes / kWordBytes) {}
+
+  std::span<uint32_t> words() { return words_; }
+
+  Status write(uint64_t offset, std::span<const uint8_t> source) override {
+    std::ranges::copy(source, data() + offset);
+    return {};
+  }
+
+  Status read(uint64_t offset, std::span<uint8_t> destination) override {
+    std::copy_n(data() + offset, destination.size(), destination.begin());
+    return {};
+  }
+
+  Status clear() override {
+    std::ranges::fill(words_, 0);
+    return {};
+  }
+
+ private:
+  uint8_t* data() { return reinterpret_cast<uint8_t*>(words_.data()); }
+
+  std::vector<uint32_t> words_;
+};
+
+class CpuExecutable final : public Executable {
+ public:
+  explicit CpuExecutable(Compilation compilation) : compilation_(std::move(compilation)) {}
+
+  Outcome<double> run(const BufferSet& buffers, std::span<const Dispatch> dispatches) override {
+    std::array<std::span<uint32_t>, kBindingCount> bound;
+    for (size_t binding = 0; binding < kBindingCount; ++binding) {
+      if (buffers[binding]) bound[binding] = static_cast<CpuBuffer&>(*buffers[binding]).words();
+    }
+    const auto start = std::chrono::steady_clock::now();
+    for (const Dispatch& dispatch : dispatches) {
+      CpuBuffer arguments(dispatch.arguments.size());
+      if (Status written = arguments.write(0, dispatch.arguments); !written) return written.error();
+      bound[static_cast<size_t>(BindingRole::Arguments)] = arguments.words();
+      interpretDispatch(compilation_, compilation_.manifest.steps[dispatch.step], bound,
+                        dispatch.workgroups);
+    }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+
+ private:
+  Compilation compilation_;
+};
+
+class CpuDevice final : public Device {
+ public:
+  CpuDevice()
+      : Device({.kind = DeviceKind::Cpu,
+                .name = "IR interpreter",
+                .driver = "built in",
+                .maxBufferBytes = kMaxMemoryBytes}) {}
+
+  Outcome<std::unique_ptr<Buffer>> createBuffer(uint64_t bytes) override {
+    return {std::make_unique<CpuBuffer>(bytes)};
+  }
+
+  Outcome<std::unique_ptr<Executable>> load(const Compilation& compilation) override {
+    if (!compilation.module) {
+      return Diagnostic{.code = "wrong-device",
+                        .message = "the cpu device runs only what gasmc compiled, not plain WGSL",
+                        .advice = "use a webgpu device"};
+    }
+    return {std::make_unique<CpuExecutable>(compilation)};
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<Device> openCpuDevice() { return std::make_shared<CpuDevice>(); }
+
+}  // namespace gasmc::runtime

@@ -1,0 +1,254 @@
+#include "runtime/verify/reference.h"
+
+#include <fmt/format.h>
+#include <wabt/binary-reader-nop.h>
+#include <wabt/cast.h>
+#include <wabt/interp/binary-reader-interp.h>
+
+#include <algorithm>
+
+#include "runtime/verify/math_imports.h"
+
+namespace gasmc::runtime {
+namespace {
+
+namespace interp = wabt::interp;
+using namespace std::string_view_literals;
+
+// libwabt sizes memory in pages, but a bound buffer may end at any word, and an access just past
+// it must trap. An explicit instantiation is the one place where C++ lets us name its members.
+void resizeMemory(interp::Memory& memory, uint64_t bytes);
+template <auto Data, auto Pages>
+struct MemoryResizer {
+  friend void resizeMemory(interp::Memory& memory, uint64_t bytes) {
+    (memory.*Data).resize(bytes);
+    memory.*Pages = bytes / WABT_PAGE_SIZE;
+  }
+};
+template struct MemoryResizer<&interp::Memory::data_, &interp::Memory::pages_>;
+
+/// In the order of Machine::ids_.
+constexpr std::array kIdPrefixes{"global_invocation_id_"sv, "local_invocation_id_"sv,
+                                 "workgroup_id_"sv, "num_workgroups_"sv};
+
+/// Finds the f32 instructions whose result a device need not give bit for bit.
+struct F32ArithmeticFinder : wabt::BinaryReaderNop {
+  bool found = false;
+
+  wabt::Result OnOpcode(wabt::Opcode opcode) override {
+    const std::string_view name = opcode.GetName();
+    if (found || !name.starts_with("f32")) return wabt::Result::Ok;
+    for (const char* inexact :
+         {".add", ".sub", ".mul", ".div", ".sqrt", ".min", ".max", ".convert", ".demote"}) {
+      found = found || name.find(inexact) != std::string_view::npos;
+    }
+    return wabt::Result::Ok;
+  }
+};
+
+Diagnostic cannotVerify(const std::string& cause) {
+  return {.code = "cannot-verify",
+          .message = "the reference interpreter cannot run this: " + cause,
+          .advice = "run without --verify"};
+}
+
+wabt::Features allFeatures() {
+  wabt::Features features;
+  features.EnableAll();
+  return features;
+}
+
+bool is64Bits(wabt::Type type) { return type == wabt::Type::I64 || type == wabt::Type::F64; }
+
+/// Values are unions, so a float is set and read through the integer of its size.
+interp::Value toValue(wabt::Type type, uint64_t bits) {
+  return is64Bits(type) ? interp::Value::Make(bits)
+                        : interp::Value::Make(static_cast<uint32_t>(bits));
+}
+
+uint64_t toBits(wabt::Type type, const interp::Value& value) {
+  return is64Bits(type) ? value.Get<uint64_t>() : value.Get<uint32_t>();
+}
+
+class Machine {
+ public:
+  explicit Machine(const ReferenceCall& call) : call_(call) {}
+
+  Outcome<ReferenceResult> run() {
+    if (Status status = instantiate(); !status) return status.error();
+    if (Status status = fillMemory(); !status) return status.error();
+    const Outcome<interp::Func::Ptr> entry = findEntry();
+    if (!entry) return entry.error();
+    runInvocations(**entry);
+    if (memory_) {
+      result_.memory.assign(memory_->UnsafeData(), memory_->UnsafeData() + call_.memoryBytes);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  Status instantiate() {
+    const wabt::ReadBinaryOptions options(store_.features(), nullptr, /*read_debug_names=*/false,
+                                          /*stop_on_first_error=*/true,
+                                          /*fail_on_custom_section_error=*/false);
+    wabt::Errors errors;
+    interp::ModuleDesc description;
+    F32ArithmeticFinder finder;
+    const std::vector<uint8_t>& wasm = call_.wasm;
+    if (wabt::Failed(interp::ReadBinaryInterp("", wasm.data(), wasm.size(), options, &errors,
+                                              &description)) ||
+        wabt::Failed(wabt::ReadBinary(wasm.data(), wasm.size(), &finder, options))) {
+      return cannotVerify(errors.empty() ? "the module is malformed" : errors.front().message);
+    }
+    result_.usesF32Arithmetic = finder.found;
+
+    module_ = interp::Module::New(store_, std::move(description));
+    interp::RefVec imports;
+    for (const interp::ImportType& import : module_->import_types()) {
+      imports.push_back(provide(import));
+    }
+    interp::Trap::Ptr trap;
+    instance_ = interp::Instance::Instantiate(store_, module_.ref(), imports, &trap);
+    if (!instance_) return cannotVerify(trap->message());
+    return {};
+  }
+
+  const uint32_t* findId(const interp::ImportType& import) const {
+    for (size_t index = 0; index < kIdPrefixes.size() && import.module == "gasm"; ++index) {
+      for (size_t axis = 0; axis < 3; ++axis) {
+        if (import.name == std::string(kIdPrefixes[index]) + "xyz"[axis]) return &ids_[index][axis];
+      }
+    }
+    return nullptr;
+  }
+
+  /// Anything that the entry cannot reach may be imported, so every import gets a stand-in. The
+  /// store frees nothing until it is asked to, which keeps the references valid.
+  interp::Ref provide(const interp::ImportType& import) {
+    interp::ExternType* type = import.type.get();
+    if (const auto* function = wabt::dyn_cast<interp::FuncType>(type)) {
+      return interp::HostFunc::New(store_, *function, behaviourOf(import, *function)).ref();
+    }
+    if (const auto* global = wabt::dyn_cast<interp::GlobalType>(type)) {
+      const interp::Global::Ptr created = interp::Global::New(store_, *global, interp::Value());
+      if (const uint32_t* id = findId(import)) idGlobals_.emplace_back(created.get(), id);
+      return created.ref();
+    }
+    if (const auto* memory = wabt::dyn_cast<interp::MemoryType>(type)) {
+      return interp::Memory::New(store_, *memory).ref();
+    }
+    if (const auto* table = wabt::dyn_cast<interp::TableType>(type)) {
+      return interp::Table::New(store_, *table).ref();
+    }
+    return interp::Tag::New(store_, *wabt::cast<interp::TagType>(type)).ref();
+  }
+
+  interp::HostFunc::Callback behaviourOf(const interp::ImportType& import,
+                                         const interp::FuncType& type) {
+    if (const uint32_t* id = findId(import); id && type.results.size() == 1) {
+      return [id](auto&, auto&, interp::Values& results, auto*) {
+        results[0] = interp::Value::Make(*id);
+        return wabt::Result(wabt::Result::Ok);
+      };
+    }
+    if (auto math = findMathImport(import.name, type); math && import.module == "gasm") {
+      result_.usesF32Arithmetic |= type.results.front() == wabt::Type::F32;
+      return math;
+    }
+    const std::string name = import.module + "." + import.name;
+    if (name == "env.print") {
+      return [](auto&, auto&, auto&, auto*) { return wabt::Result(wabt::Result::Ok); };
+    }
+    return [kind = name == "env.abort" ? "abort" : "call of unknown import " + name](
+               interp::Thread& thread, auto&, auto&, interp::Trap::Ptr* trap) {
+      *trap = interp::Trap::New(thread.store(), kind);
+      return wabt::Result(wabt::Result::Error);
+    };
+  }
+
+  Status fillMemory() {
+    if (instance_->memories().empty()) return {};
+    memory_ = store_.UnsafeGet<interp::Memory>(instance_->memories().front());
+    // Here the stack is in memory, though on a device it needs no room there.
+    resizeMemory(*memory_, std::max<uint64_t>(call_.memoryBytes, call_.manifest.memory.stackEnd));
+    for (const DataSegment& input : call_.inputs) {
+      if (input.address + input.bytes.size() > call_.memoryBytes) {
+        return cannotVerify("an input lies outside memory");
+      }
+      std::ranges::copy(input.bytes, memory_->UnsafeData() + input.address);
+    }
+    return {};
+  }
+
+  Outcome<interp::Func::Ptr> findEntry() {
+    const auto& exports = module_->export_types();
+    const auto found =
+        std::ranges::find(exports, call_.manifest.entryExport, &interp::ExportType::name);
+    interp::Func::Ptr entry;
+    if (found == exports.end() ||
+        wabt::Failed(store_.Get(instance_->exports()[found - exports.begin()], &entry))) {
+      return cannotVerify("the manifest's entry is not an exported function");
+    }
+    if (entry->type().params.size() != call_.arguments.size()) {
+      return cannotVerify(fmt::format("the entry takes {} arguments, but was given {}",
+                                      entry->type().params.size(), call_.arguments.size()));
+    }
+    return entry;
+  }
+
+  void enterInvocation(const Extent& global) {
+    const Extent& size = call_.manifest.dispatchInfo.workgroupSize;
+    ids_ = {global,
+            {global[0] % size[0], global[1] % size[1], global[2] % size[2]},
+            {global[0] / size[0], global[1] / size[1], global[2] / size[2]},
+            call_.grid.workgroups};
+    for (const auto& [holder, id] : idGlobals_) holder->UnsafeSet(interp::Value::Make(*id));
+  }
+
+  void runInvocations(interp::Func& entry) {
+    const interp::FuncType& type = entry.type();
+    interp::Values arguments(type.params.size());
+    std::ranges::transform(type.params, call_.arguments, arguments.begin(), toValue);
+
+    std::vector<std::pair<interp::Global*, interp::Value>> initialGlobals;
+    for (const interp::Ref reference : instance_->globals()) {
+      interp::Global* global = store_.UnsafeGet<interp::Global>(reference).get();
+      initialGlobals.emplace_back(global, global->Get());
+    }
+    const std::vector<interp::DataSegment> initialSegments = instance_->datas();
+
+    auto thread = std::make_unique<interp::Thread>(store_);
+    interp::Values results;
+    const uint64_t count = call_.manifest.isKernel ? volume(call_.grid.items) : 1;
+    for (uint64_t index = 0; index < count; ++index) {
+      for (const auto& [global, value] : initialGlobals) global->UnsafeSet(value);
+      instance_->datas() = initialSegments;
+      const Extent invocation = pointAt(index, call_.grid.items);
+      enterInvocation(invocation);
+
+      interp::Trap::Ptr trap;
+      if (wabt::Failed(entry.Call(*thread, arguments, results, &trap))) {
+        if (!result_.call.trap) result_.call.trap = Trap{{.kind = trap->message()}, invocation};
+        thread = std::make_unique<interp::Thread>(store_);  // A trap leaves its frames behind.
+      } else if (index == 0) {
+        result_.call.results.resize(results.size());
+        std::ranges::transform(type.results, results, result_.call.results.begin(), toBits);
+      }
+    }
+  }
+
+  const ReferenceCall& call_;
+  interp::Store store_{allFeatures()};
+  interp::Module::Ptr module_;
+  interp::Instance::Ptr instance_;
+  interp::Memory::Ptr memory_;
+  std::array<Extent, kIdPrefixes.size()> ids_{};
+  std::vector<std::pair<interp::Global*, const uint32_t*>> idGlobals_;
+  ReferenceResult result_;
+};
+
+}  // namespace
+
+Outcome<ReferenceResult> runReference(const ReferenceCall& call) { return Machine(call).run(); }
+
+}  // namespace gasmc::runtime

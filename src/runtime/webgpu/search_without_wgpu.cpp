@@ -1,0 +1,12 @@
+// Takes the place of this folder in a build that has no wgpu-native headers.
+#include "runtime/webgpu/search.h"
+
+namespace gasmc::runtime {
+
+WebGpuSearch searchWebGpu(SearchExtent /*extent*/) {
+  return {.found = {{.kind = DeviceKind::WebGpu,
+                     .name = "wgpu-native",
+                     .problem = "it was not installed when gasmc was built"}}};
+}
+
+}  // namespace gasmc::runtime

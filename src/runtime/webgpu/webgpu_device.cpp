@@ -1,0 +1,239 @@
+#include "runtime/webgpu/webgpu_device.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace gasmc::runtime {
+namespace {
+
+constexpr auto kArgumentsBinding = static_cast<uint32_t>(BindingRole::Arguments);
+
+class WebGpuBuffer final : public Buffer {
+ public:
+  WebGpuBuffer(WebGpuContext& context, Owned<WGPUBuffer> handle, uint64_t bytes)
+      : Buffer(bytes), context_(context), handle_(std::move(handle)) {}
+
+  WGPUBuffer handle() const { return handle_.get(); }
+
+  Status write(uint64_t offset, std::span<const uint8_t> source) override {
+    const std::scoped_lock lock(context_.mutex);
+    return context_.upload(handle(), offset, source);
+  }
+
+  Status read(uint64_t offset, std::span<uint8_t> destination) override {
+    const std::scoped_lock lock(context_.mutex);
+    return context_.download(handle(), offset, destination);
+  }
+
+  Status clear() override {
+    const std::scoped_lock lock(context_.mutex);
+    Owned<WGPUCommandEncoder> encoder = context_.createEncoder();
+    wgpu().CommandEncoderClearBuffer(encoder.get(), handle(), 0, bytes());
+    return context_.submitAndWait(std::move(encoder));
+  }
+
+ private:
+  WebGpuContext& context_;
+  Owned<WGPUBuffer> handle_;
+};
+
+class WebGpuExecutable final : public Executable {
+ public:
+  explicit WebGpuExecutable(WebGpuContext& context) : context_(context) {}
+
+  Status compile(const Compilation& compilation) {
+    constexpr std::string_view kAdvice =
+        "if gasmc wrote this shader and it is within the device's limits, please report it";
+    const std::scoped_lock lock(context_.mutex);
+    const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                                      .code = toView(compilation.code)};
+    const WGPUShaderModuleDescriptor moduleDescriptor{.nextInChain = &source.chain};
+    const Owned<WGPUShaderModule> module(
+        wgpu().DeviceCreateShaderModule(context_.device(), &moduleDescriptor),
+        wgpu().ShaderModuleRelease);
+    const Owned<WGPUPipelineLayout> layout = createLayout(compilation.manifest);
+    if (Status status = context_.check("shader-rejected", kAdvice); !status) return status;
+
+    for (const Step& step : compilation.manifest.steps) {
+      const WGPUComputePipelineDescriptor descriptor{
+          .layout = layout.get(),
+          .compute = {.module = module.get(), .entryPoint = toView(step.entryPoint)}};
+      pipelines_.emplace_back(wgpu().DeviceCreateComputePipeline(context_.device(), &descriptor),
+                              wgpu().ComputePipelineRelease);
+    }
+    if (context_.timestampPeriod() > 0) {
+      const WGPUQuerySetDescriptor descriptor{.type = WGPUQueryType_Timestamp, .count = 2};
+      timestamps_.reset(wgpu().DeviceCreateQuerySet(context_.device(), &descriptor));
+    }
+    return context_.check("shader-rejected", kAdvice);
+  }
+
+  Outcome<double> run(const BufferSet& buffers, std::span<const Dispatch> dispatches) override {
+    const std::scoped_lock lock(context_.mutex);
+    // Each dispatch finds its arguments at its own offset in one buffer, so that all of them can
+    // go in one pass, with no transfers between the two timestamps.
+    const uint64_t argumentBytes = dispatches.front().arguments.size();
+    const uint64_t stride = roundUp(argumentBytes, context_.uniformAlignment());
+    const auto arguments = uploadArguments(dispatches, stride);
+    if (!arguments) return arguments.error();
+    const Owned<WGPUBindGroup> group = bind(buffers, arguments->get(), argumentBytes);
+    if (Status status = context_.check(); !status) return status.error();
+
+    Owned<WGPUCommandEncoder> encoder = context_.createEncoder();
+    encodePass(encoder.get(), group.get(), dispatches, stride);
+    const auto start = std::chrono::steady_clock::now();
+    if (Status status = context_.submitAndWait(std::move(encoder)); !status) return status.error();
+    if (timestamps_) return secondsBetweenTimestamps();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+
+ private:
+  Owned<WGPUPipelineLayout> createLayout(const Manifest& manifest) {
+    for (const Binding& binding : manifest.bindings) {
+      const bool isUniform = binding.role == BindingRole::Arguments;
+      bindings_.push_back({.binding = static_cast<uint32_t>(binding.role),
+                           .visibility = WGPUShaderStage_Compute,
+                           .buffer = {.type = isUniform ? WGPUBufferBindingType_Uniform
+                                                        : WGPUBufferBindingType_Storage,
+                                      .hasDynamicOffset = isUniform}});
+    }
+    const WGPUBindGroupLayoutDescriptor groupDescriptor{.entryCount = bindings_.size(),
+                                                        .entries = bindings_.data()};
+    WGPUBindGroupLayout group =
+        wgpu().DeviceCreateBindGroupLayout(context_.device(), &groupDescriptor);
+    groupLayout_.reset(group);
+    const WGPUPipelineLayoutDescriptor descriptor{.bindGroupLayoutCount = 1,
+                                                  .bindGroupLayouts = &group};
+    return {wgpu().DeviceCreatePipelineLayout(context_.device(), &descriptor),
+            wgpu().PipelineLayoutRelease};
+  }
+
+  Outcome<Owned<WGPUBuffer>> uploadArguments(std::span<const Dispatch> dispatches,
+                                             uint64_t stride) {
+    std::vector<uint8_t> bytes(dispatches.size() * stride);
+    for (size_t index = 0; index < dispatches.size(); ++index) {
+      std::ranges::copy(dispatches[index].arguments, bytes.data() + index * stride);
+    }
+    auto buffer =
+        context_.createBuffer(bytes.size(), WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
+    if (!buffer) return buffer;
+    if (Status status = context_.upload(buffer->get(), 0, bytes); !status) return status.error();
+    return buffer;
+  }
+
+  Owned<WGPUBindGroup> bind(const BufferSet& buffers, WGPUBuffer arguments,
+                            uint64_t argumentBytes) {
+    std::vector<WGPUBindGroupEntry> entries;
+    for (const WGPUBindGroupLayoutEntry& entry : bindings_) {
+      if (entry.binding == kArgumentsBinding) {
+        entries.push_back({.binding = entry.binding, .buffer = arguments, .size = argumentBytes});
+        continue;
+      }
+      const auto& buffer = static_cast<const WebGpuBuffer&>(*buffers[entry.binding]);
+      entries.push_back(
+          {.binding = entry.binding, .buffer = buffer.handle(), .size = buffer.bytes()});
+    }
+    const WGPUBindGroupDescriptor descriptor{
+        .layout = groupLayout_.get(), .entryCount = entries.size(), .entries = entries.data()};
+    return {wgpu().DeviceCreateBindGroup(context_.device(), &descriptor), wgpu().BindGroupRelease};
+  }
+
+  void encodePass(WGPUCommandEncoder encoder, WGPUBindGroup group,
+                  std::span<const Dispatch> dispatches, uint64_t stride) {
+    const WGPUComputePassTimestampWrites writes{
+        .querySet = timestamps_.get(), .beginningOfPassWriteIndex = 0, .endOfPassWriteIndex = 1};
+    const WGPUComputePassDescriptor descriptor{.timestampWrites = timestamps_ ? &writes : nullptr};
+    const Owned<WGPUComputePassEncoder> pass(
+        wgpu().CommandEncoderBeginComputePass(encoder, &descriptor),
+        wgpu().ComputePassEncoderRelease);
+    for (size_t index = 0; index < dispatches.size(); ++index) {
+      const auto offset = static_cast<uint32_t>(index * stride);
+      const auto [x, y, z] = dispatches[index].workgroups;
+      wgpu().ComputePassEncoderSetPipeline(pass.get(), pipelines_[dispatches[index].step].get());
+      wgpu().ComputePassEncoderSetBindGroup(pass.get(), 0, group, stride > 0 ? 1 : 0, &offset);
+      wgpu().ComputePassEncoderDispatchWorkgroups(pass.get(), x, y, z);
+    }
+    wgpu().ComputePassEncoderEnd(pass.get());
+  }
+
+  Outcome<double> secondsBetweenTimestamps() {
+    std::array<uint64_t, 2> ticks{};
+    const auto resolved =
+        context_.createBuffer(sizeof ticks, WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc);
+    if (!resolved) return resolved.error();
+    Owned<WGPUCommandEncoder> encoder = context_.createEncoder();
+    wgpu().CommandEncoderResolveQuerySet(encoder.get(), timestamps_.get(), 0, ticks.size(),
+                                         resolved->get(), 0);
+    if (Status status = context_.submitAndWait(std::move(encoder)); !status) return status.error();
+    const std::span bytes(reinterpret_cast<uint8_t*>(ticks.data()), sizeof ticks);
+    if (Status status = context_.download(resolved->get(), 0, bytes); !status) {
+      return status.error();
+    }
+    // WebGPU lets the counter be reset, so the end may seem to come first.
+    return static_cast<double>(ticks[1] - std::min(ticks[0], ticks[1])) *
+           context_.timestampPeriod();
+  }
+
+  WebGpuContext& context_;
+  std::vector<WGPUBindGroupLayoutEntry> bindings_;
+  Owned<WGPUBindGroupLayout> groupLayout_{nullptr, wgpu().BindGroupLayoutRelease};
+  std::vector<Owned<WGPUComputePipeline>> pipelines_;  ///< One for each step.
+  Owned<WGPUQuerySet> timestamps_{nullptr, wgpu().QuerySetRelease};
+};
+
+class WebGpuDevice final : public Device {
+ public:
+  WebGpuDevice(DeviceInfo info, std::unique_ptr<WebGpuContext> context)
+      : Device(std::move(info)), context_(std::move(context)) {}
+
+  Outcome<std::unique_ptr<Buffer>> createBuffer(uint64_t bytes) override {
+    std::unique_lock lock(context_->mutex);
+    auto handle = context_->createBuffer(
+        bytes, WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst);
+    lock.unlock();
+    if (!handle) return handle.error();
+    std::unique_ptr<Buffer> buffer =
+        std::make_unique<WebGpuBuffer>(*context_, std::move(*handle), bytes);
+    // wgpu would zero it at its first use, which may be a timed one.
+    if (Status status = buffer->clear(); !status) return status.error();
+    return buffer;
+  }
+
+  Outcome<std::unique_ptr<Executable>> load(const Compilation& compilation) override {
+    auto executable = std::make_unique<WebGpuExecutable>(*context_);
+    if (Status status = executable->compile(compilation); !status) return status.error();
+    return {std::move(executable)};
+  }
+
+ private:
+  std::unique_ptr<WebGpuContext> context_;
+};
+
+}  // namespace
+
+Adapter describeAdapter(Owned<WGPUAdapter> handle) {
+  WGPULimits limits{};
+  wgpu().AdapterGetLimits(handle.get(), &limits);
+  WGPUAdapterInfo native{};
+  wgpu().AdapterGetInfo(handle.get(), &native);
+  const uint64_t largestBuffer =
+      std::min({limits.maxStorageBufferBindingSize, limits.maxBufferSize, kMaxMemoryBytes});
+  DeviceInfo info{
+      .kind = DeviceKind::WebGpu,
+      .name = toString(native.device),
+      .driver = toString(native.description),
+      .isGpu = native.adapterType != WGPUAdapterType_CPU,
+      .hasTimestamps = wgpu().AdapterHasFeature(handle.get(), WGPUFeatureName_TimestampQuery) != 0,
+      .maxBufferBytes = largestBuffer / kWordBytes * kWordBytes};
+  const WGPUAdapterType type = native.adapterType;
+  wgpu().AdapterInfoFreeMembers(native);
+  return {std::move(handle), type, limits, std::move(info)};
+}
+
+Outcome<std::shared_ptr<Device>> openWebGpuDevice(const Adapter& adapter) {
+  auto context = WebGpuContext::open(adapter);
+  if (!context) return context.error();
+  return {std::make_shared<WebGpuDevice>(adapter.info, std::move(*context))};
+}
+
+}  // namespace gasmc::runtime
