@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(gasmc
+  command_line.cpp
+  compile_commands.cpp
+  device_commands.cpp
+  failure.cpp
+  input.cpp
+  main.cpp
+  memory_map.cpp
+  output.cpp
+  run_report.cpp
+  run_syntax.cpp)
+target_include_directories(gasmc PRIVATE ..)
+target_compile_definitions(gasmc PRIVATE GASMC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gasmc PRIVATE
+  gasmc_runtime CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)

@@ -1,0 +1,206 @@
+// The options of each command, and their help.
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "cli/failure.h"
+#include "cli/output.h"
+#include "cli/run_syntax.h"
+
+namespace gasmc::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gasmc compile kernel.wasm -o kernel.wgsl
+  gasmc run kernel.wasm --items 1024 --print 0:f32:8 --verify
+  gasmc check kernel.wat --strict
+
+`gasmc COMMAND --help` lists a command's options.
+Exit status: 0 done, 1 bad input or a trap, 2 bad usage.)";
+
+constexpr const char* kCompileExamples = R"(Examples:
+  gasmc compile kernel.wasm -o kernel.wgsl
+  gasmc compile sum.wasm --abi plan -o sum.wgsl --manifest sum.json
+  gasmc compile scale.wat --entry scale --arg 1024 --arg 0.5)";
+
+constexpr const char* kRunExamples =
+    R"(WHERE is an address, an exported symbol, or argN for the pointer in the Nth --arg, from 0.
+TYPE is i8, u8, i16, u16, i32, u32, i64, u64, f32 or f64. COUNT may be a shape, such as 3x4.
+Data files are raw bytes, or NumPy arrays if named .npy.
+
+Examples:
+  gasmc run fib.wat --arg 30
+  gasmc run blur.wasm --items 4096 --arg in:x.npy --arg out:f32:4096:y.npy --verify
+  gasmc run mandelbrot.wasm --items 512,512 --image pixels:512x512:rgba8=out.png)";
+
+/// Adds an option whose one value `accept` reads.
+CLI::Option* addParsed(CLI::App& command, const char* name, const char* valueName, const char* help,
+                       const std::function<void(const std::string&)>& accept) {
+  return command.add_option_function<std::string>(name, accept, help)->type_name(valueName);
+}
+
+/// Adds an option that takes one value each time it is given.
+void addRepeatable(CLI::App& command, const char* name, const char* valueName, const char* help,
+                   std::vector<std::string>& values) {
+  command.add_option(name, values, help)->type_name(valueName)->allow_extra_args(false);
+}
+
+CLI::Validator oneOf(const std::vector<std::string>& words) {
+  return CLI::IsMember(words).description("");
+}
+
+void addPath(CLI::App& command, const char* name, const char* help, std::string& path) {
+  command.add_option(name, path, help)->type_name("FILE")->check([](const std::string& text) {
+    return text.empty() ? "the name is empty" : "";
+  });
+}
+
+void addSourceOptions(CLI::App& command, SourceRequest& source) {
+  CompileOptions& options = source.options;
+  command.add_option("FILE", source.file, "A .wasm or .wat file, or - for standard input")
+      ->type_name("")
+      ->required();
+  addParsed(command, "--abi", "single|plan",
+            options.abi == Abi::Plan ? "The host layout (default: plan)"
+                                     : "The host layout (default: single)",
+            [&](const std::string& abi) { options.abi = abi == "plan" ? Abi::Plan : Abi::Single; })
+      ->check(oneOf({"single", "plan"}));
+  command
+      .add_option("--entry", options.entry, "The export to run (default: main, or the only one)")
+      ->type_name("NAME");
+  addParsed(command, "--workgroup-size", "X[,Y,Z]", "Invocations in a workgroup (default: 64,1,1)",
+            [&](const std::string& text) {
+              options.workgroupSize = parseExtent("--workgroup-size", text);
+            });
+  command.add_flag("--debug", options.debug, "Add Wasm offsets as comments");
+  command.add_flag("--minify", options.minify, "Write one line, with short names");
+
+  constexpr const char* kGroup = "Looking into the compiler";
+  command
+      .add_flag_callback(
+          "--no-optimize", [&] { options.optimize = false; }, "Skip the optimiser")
+      ->group(kGroup);
+  command.add_option("--dump-pass", source.dumpPass, "Print the IR after a pass")
+      ->type_name("NAME|all")
+      ->group(kGroup);
+  command.add_flag("--time-passes", options.timePasses, "Print each pass's time")->group(kGroup);
+  command.add_flag("--verify-passes", options.verifyPasses, "Check the IR after each pass")
+      ->group(kGroup);
+}
+
+void addFixedArguments(CLI::App& command, SourceRequest& source) {
+  addRepeatable(command, "--arg", "VALUE", "Fix the entry's next argument",
+                source.options.arguments);
+}
+
+void addCompile(CLI::App& app, CompileRequest& request) {
+  CLI::App& command = *app.add_subcommand("compile", "Compile a module to WGSL");
+  addPath(command, "-o,--output", "Where the code goes (default: standard output)", request.output);
+  command.add_option("--target", request.target, "What to write (default: wgsl)")
+      ->type_name("wgsl|ir|wasm")
+      ->check(oneOf({"wgsl", "ir", "wasm", "msl", "opencl", "houdini"}));
+  addPath(command, "--manifest", "Write what a host needs to know, as JSON", request.manifest);
+  addFixedArguments(command, request.source);
+  addSourceOptions(command, request.source);
+  command.footer(kCompileExamples)->callback([&] { compileCommand(request); });
+}
+
+void addCheck(CLI::App& app, CheckRequest& request) {
+  CLI::App& command = *app.add_subcommand("check", "Compile a module, and print only diagnostics");
+  command.add_flag("--strict", request.strict, "Also enforce Gasm v0.1 as written");
+  addFixedArguments(command, request.source);
+  addSourceOptions(command, request.source);
+  command.footer("")->callback([&] { checkCommand(request); });
+}
+
+DeviceKind parseDevice(const std::string& name) {
+  if (name == "opencl") {
+    fail({.code = "no-device",
+          .message = "the opencl device is not supported",
+          .advice = "use --device auto, webgpu or cpu"});
+  }
+  return name == "cpu" ? DeviceKind::Cpu : name == "auto" ? DeviceKind::Auto : DeviceKind::WebGpu;
+}
+
+void addMemoryOptions(CLI::App& command, RunRequest& request) {
+  addRepeatable(command, "--arg", "VALUE",
+                "The entry's next argument: a number, a symbol, in:FILE,\n"
+                "inout:FILE, out:BYTES[:FILE] or out:TYPE:COUNT[:FILE]",
+                request.arguments);
+  addRepeatable(command, "--load", "WHERE=FILE", "Copy a file into memory first", request.loads);
+  addRepeatable(command, "--save", "WHERE[:BYTES|:TYPE:COUNT]=FILE",
+                "Save a range, or everything from WHERE on", request.saves);
+  addRepeatable(command, "--print", "WHERE:TYPE:COUNT", "Print numbers, one a line",
+                request.prints);
+  addRepeatable(command, "--image", "WHERE:WxH:FORMAT=FILE.png",
+                "Save a picture: rgba8, rgb8, gray8, rgba32f, rgb32f or gray32f", request.images);
+  addParsed(command, "--memory", "BYTES", "Memory's size, such as 65536 or 64M",
+            [&](const std::string& text) {
+              request.memoryBytes = readCount(text);
+              if (request.memoryBytes) return;
+              failUsage("cannot read --memory " + text, "write a number, perhaps with K, M or G");
+            });
+}
+
+void addRun(CLI::App& app, RunRequest& request) {
+  const auto notNegative = [](const std::string& text) {
+    return std::strtod(text.c_str(), nullptr) >= 0 ? "" : "it must be a number from 0";
+  };
+  CLI::App& command = *app.add_subcommand("run", "Compile a module and run it on a device");
+  addParsed(command, "--device", "auto|webgpu|cpu", "Where to run (default: auto)",
+            [&](const std::string& name) { request.device = parseDevice(name); })
+      ->check(oneOf({"auto", "webgpu", "opencl", "cpu"}));
+  addParsed(command, "--items", "X[,Y,Z]", "A kernel's invocations",
+            [&](const std::string& text) { request.items = parseExtent("--items", text); });
+  addMemoryOptions(command, request);
+  CLI::Option* verify =
+      command.add_flag("--verify", request.verify, "Compare with a Wasm interpreter");
+  command
+      .add_option("--tolerance", request.verifyOptions.tolerance,
+                  "The f32 error that --verify accepts (default: 1e-4)")
+      ->type_name("X")
+      ->check(notNegative)
+      ->needs(verify);
+  command.add_option("--repeat", request.repeat, "Time N calls, each from the same state")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+  command.add_option("--timeout", request.timeoutSeconds, "Give up on a call that takes longer")
+      ->type_name("SECONDS")
+      ->check(notNegative);
+  command.add_flag("--json", request.json, "Print one JSON object instead of lines");
+  addPath(command, "-o,--output", "Also write the WGSL", request.output);
+  addPath(command, "--manifest", "Also write the manifest", request.manifest);
+  addSourceOptions(command, request.source);
+  command.footer(kRunExamples)->callback([&] { runCommand(request); });
+}
+
+}  // namespace
+
+void runCommandLine(int argc, const char* const* argv) {
+  CLI::App app("gasmc compiles WebAssembly to WGSL, and runs it on any GPU.", kProgramName);
+  app.set_version_flag("--version", "gasmc " GASMC_VERSION);
+  app.footer(kExamples)->require_subcommand(0, 1);
+
+  CompileRequest compileRequest;
+  RunRequest runRequest;
+  CheckRequest checkRequest;
+  addCompile(app, compileRequest);
+  addRun(app, runRequest);
+  addCheck(app, checkRequest);
+  app.add_subcommand("devices", "List the devices")->footer("")->callback(devicesCommand);
+
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("a command");
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    writeOutputs({{{"-", text.str()}}});
+  } catch (const CLI::ParseError& error) {
+    const auto commands = app.get_subcommands();
+    failUsage(error.what(), commands.empty()
+                                ? "use compile, run, check or devices; see gasmc --help"
+                                : "see gasmc " + commands.front()->get_name() + " --help");
+  }
+}
+
+}  // namespace gasmc::cli

@@ -1,0 +1,129 @@
+// gasmc compile and gasmc check.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/commands.h"
+#include "cli/failure.h"
+#include "cli/output.h"
+
+namespace gasmc::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void printPassTimes(const std::vector<PassTime>& times) {
+  double total = 0;
+  for (const PassTime& pass : times) {
+    fmt::print(stderr, "{:10.3f} ms  {}\n", pass.seconds * 1e3, pass.name);
+    total += pass.seconds;
+  }
+  fmt::print(stderr, "{:10.3f} ms  total\n", total * 1e3);
+}
+
+void checkRequest(const CompileRequest& request) {
+  if (request.target != "wgsl" && request.target != "ir" && request.target != "wasm") {
+    fail({.code = "unsupported-target",
+          .message = fmt::format("the target {} is not supported", request.target),
+          .advice = "use --target wgsl, ir or wasm"});
+  }
+  if (request.target == "wasm" && !request.manifest.empty()) {
+    failUsage("--target wasm has no manifest", "leave out --manifest");
+  }
+  for (const std::string& path : {request.output, request.manifest}) {
+    std::error_code error;
+    if (!isStream(path) && fs::equivalent(path, request.source.file, error)) {
+      failUsage(fmt::format("{} is the input, and would be overwritten", path),
+                "name another file");
+    }
+  }
+}
+
+/// Where a manifest goes that was not asked for; empty if the host needs none.
+std::string manifestBeside(const std::string& output, const Manifest& manifest) {
+  const fs::path path = fs::path(output).replace_extension(".manifest.json");
+  std::error_code error;
+  // One that an earlier compilation left would otherwise describe the wrong code.
+  const bool isNeeded =
+      !manifest.memory.data.empty() || manifest.abi == Abi::Plan || fs::exists(path, error);
+  return isNeeded ? path.string() : std::string();
+}
+
+}  // namespace
+
+Compilation compileAndReport(const SourceModule& module, const SourceRequest& request) {
+  CompileOptions options = request.options;
+  std::vector<std::string> passes;
+  if (!request.dumpPass.empty()) {
+    options.dumpPass = [&](std::string_view pass, std::string_view text) {
+      if (std::ranges::find(passes, pass) == passes.end()) passes.emplace_back(pass);
+      if (request.dumpPass != "all" && request.dumpPass != pass) return;
+      fmt::print(stderr, "; after {}\n{}\n", pass, text);
+    };
+  }
+  Compilation compilation = compile(module.wasm, options);
+  for (const Diagnostic& diagnostic : compilation.manifest.diagnostics) {
+    report(diagnostic, module.name);
+  }
+  if (!compilation.ok) throw Exit{ExitStatus::BadInput};
+  if (options.dumpPass && request.dumpPass != "all" &&
+      std::ranges::find(passes, request.dumpPass) == passes.end()) {
+    failUsage(fmt::format("no pass named {} ran", request.dumpPass),
+              fmt::format("use all, or one of: {}", fmt::join(passes, ", ")));
+  }
+  if (options.timePasses) printPassTimes(compilation.passTimes);
+  return compilation;
+}
+
+void compileCommand(const CompileRequest& request) {
+  checkRequest(request);
+  const SourceModule module = readModule(request.source.file);
+  if (request.target == "wasm") {
+    if (!module.wasText) {
+      failUsage("--target wasm needs text input, but this is a binary", "use the file as it is");
+    }
+    writeOutputs({{{request.output, {module.wasm.begin(), module.wasm.end()}}}});
+    return;
+  }
+
+  const bool isWgsl = request.target == "wgsl";
+  const bool goesToFile = !isStream(request.output);
+  SourceRequest source = request.source;
+  source.options.target = isWgsl ? Target::Wgsl : Target::Ir;
+  // No host runs IR text or discarded code, so neither can lose its data.
+  source.options.hostReadsManifest =
+      goesToFile || !request.manifest.empty() || !isWgsl || request.output == "/dev/null";
+  Compilation compilation = compileAndReport(module, source);
+
+  const bool mayAddManifest = request.manifest.empty() && goesToFile && isWgsl;
+  const std::string manifest =
+      mayAddManifest ? manifestBeside(request.output, compilation.manifest) : request.manifest;
+  std::vector<Output> outputs;
+  outputs.push_back({request.output, std::move(compilation.code)});
+  if (!manifest.empty()) outputs.push_back({manifest, toJson(compilation.manifest)});
+  writeOutputs(outputs);
+  if (mayAddManifest && !manifest.empty()) {
+    report({.severity = Severity::Advisory,
+            .code = "manifest-written",
+            .message = fmt::format("also wrote {}", manifest),
+            .advice = "the host must provide the data and bindings that it lists"},
+           module.name);
+  }
+}
+
+void checkCommand(const CheckRequest& request) {
+  const SourceModule module = readModule(request.source.file);
+  if (request.strict) {
+    bool conforms = true;
+    for (const Diagnostic& diagnostic : checkStrict(module.wasm)) {
+      report(diagnostic, module.name);
+      conforms = conforms && diagnostic.severity != Severity::Error;
+    }
+    // Compiling would report an invalid module or an unknown import a second time.
+    if (!conforms) throw Exit{ExitStatus::BadInput};
+  }
+  compileAndReport(module, request.source);
+}
+
+}  // namespace gasmc::cli

@@ -1,0 +1,46 @@
+// How a command ends early.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "gasmc/outcome.h"
+
+namespace gasmc::cli {
+
+enum class ExitStatus : uint8_t { Done = 0, BadInput = 1, BadUsage = 2 };
+
+/// The name under which messages appear that concern no file.
+inline constexpr const char* kProgramName = "gasmc";
+
+/// Thrown once the cause has been printed.
+struct Exit {
+  ExitStatus status;
+};
+
+void report(const Diagnostic& diagnostic, const std::string& fileName = kProgramName);
+
+[[noreturn]] void fail(const Diagnostic& diagnostic, const std::string& fileName = kProgramName);
+[[noreturn]] void failUsage(const std::string& message, const std::string& advice);
+
+template <class T>
+T valueOrFail(Outcome<T> outcome, const std::string& fileName = kProgramName) {
+  if (!outcome) fail(outcome.error(), fileName);
+  return std::move(*outcome);
+}
+
+/// From now on, a failed allocation ends the process with a message and status 1.
+void exitWhenOutOfMemory();
+
+/// wgpu-native aborts if it loses its device while submitting or waiting, and a driver may abort
+/// when memory runs out. While this lives, that ends the process with a message and status 1.
+class DriverAbortGuard {
+ public:
+  DriverAbortGuard();
+  DriverAbortGuard(const DriverAbortGuard&) = delete;
+  DriverAbortGuard& operator=(const DriverAbortGuard&) = delete;
+  ~DriverAbortGuard();
+};
+
+}  // namespace gasmc::cli

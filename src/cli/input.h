@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gasmc::cli {
+
+/// In lower case, with its dot.
+std::string extensionOf(const std::string& path);
+
+/// Reads a file, or standard input for "-". Stops as soon as it is known to exceed the limit.
+std::vector<uint8_t> readFile(const std::string& path, uint64_t limitBytes);
+
+struct SourceModule {
+  std::string name;  ///< For messages.
+  std::vector<uint8_t> wasm;
+  bool wasText = false;
+};
+
+/// Reads a module in either form: by its extension, else by its first bytes.
+SourceModule readModule(const std::string& path);
+
+}  // namespace gasmc::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace gasmc::cli {
+
+struct Output {
+  std::string path;  ///< "-" is standard output.
+  std::string content;
+};
+
+/// Standard output, a pipe or a device: something that cannot be replaced and has no neighbours.
+bool isStream(const std::string& path);
+
+/// Replaces every file whole. If one cannot be written, or a signal comes first, none is changed.
+void writeOutputs(std::span<const Output> outputs);
+
+}  // namespace gasmc::cli

@@ -1,0 +1,164 @@
+#include "cli/run_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "cli/failure.h"
+
+namespace gasmc::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* kindName(const DeviceInfo& device) {
+  return device.kind == DeviceKind::Cpu ? "cpu" : "webgpu";
+}
+
+template <class Visit>
+void forEachNumber(const PrintedRange& range, Visit visit) {
+  const size_t size = elementBytes(range.type);
+  for (size_t offset = 0; offset < range.bytes.size(); offset += size) {
+    Number number{range.type, 0};
+    std::memcpy(&number.bits, &range.bytes[offset], size);
+    visit(number);
+  }
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+/// JSON has no inf or nan, so those stay strings.
+Json describe(const Number& number) {
+  const std::string text = formatElement(number.type, number.bits);
+  if (text == "-0") return -0.0;
+  Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  return json.is_number() ? json : Json(text);
+}
+
+Json describe(const Differences& differences) {
+  Json first = Json::array();
+  for (const Difference& difference : differences.first) {
+    first.push_back({{difference.isResult ? "result" : "address", difference.place},
+                     {"expected", difference.expected},
+                     {"actual", difference.actual}});
+  }
+  return {{"count", differences.count}, {"first", first}};
+}
+
+std::string showBits(uint64_t bits) {
+  if (bits > UINT32_MAX) return fmt::format("{:#018x}", bits);
+  return fmt::format("{:#010x} (f32 {})", bits, formatElement(ElementType::F32, bits));
+}
+
+void printDifferences(const Differences& differences) {
+  for (const Difference& difference : differences.first) {
+    const std::string place = difference.isResult
+                                  ? fmt::format("result {}", difference.place)
+                                  : fmt::format("address {0} ({0:#x})", difference.place);
+    fmt::print(stderr, "  {}: expected {}, got {}\n", place, showBits(difference.expected),
+               showBits(difference.actual));
+  }
+}
+
+void printVerification(const Verification& verification, const std::string& fileName) {
+  const auto reportMismatch = [&](const std::string& message) {
+    report({.code = "verify-mismatch",
+            .message = message,
+            .advice = "look for invocations that race, or for f32 error beyond --tolerance"},
+           fileName);
+  };
+  if (!verification.trapDifference.empty()) reportMismatch(verification.trapDifference);
+  if (verification.different.count > 0) {
+    reportMismatch(fmt::format("words that differ from the reference interpreter's: {}",
+                               verification.different.count));
+    printDifferences(verification.different);
+  }
+  if (verification.agrees()) fmt::print(stderr, "verify: matches the reference interpreter\n");
+  if (verification.nearby.count > 0) {
+    fmt::print(stderr, "verify: words that differ only as nearby f32: {}, by at most {:.2g}\n",
+               verification.nearby.count, verification.largestNearbyError);
+  }
+}
+
+}  // namespace
+
+std::string describeDevice(const DeviceInfo& device) {
+  const std::string text = fmt::format("{}: {}", kindName(device), device.name);
+  if (device.kind == DeviceKind::Cpu || device.driver.empty()) return text;
+  return fmt::format("{} ({}; {})", text, device.isGpu ? "GPU" : "software", device.driver);
+}
+
+std::string toText(const RunReport& report) {
+  std::string text;
+  const auto addLine = [&](const Number& number) {
+    text.append(formatElement(number.type, number.bits)).push_back('\n');
+  };
+  std::ranges::for_each(report.results, addLine);
+  for (const PrintedRange& range : report.prints) forEachNumber(range, addLine);
+  return text;
+}
+
+std::string toJson(const RunReport& report) {
+  Json json{{"ok", report.succeeded()},
+            {"device",
+             {{"kind", kindName(report.device)},
+              {"name", report.device.name},
+              {"driver", report.device.driver},
+              {"isGpu", report.device.isGpu}}},
+            {"results", Json::array()},
+            {"prints", Json::array()},
+            {"seconds", report.seconds},
+            {"medianSeconds", median(report.seconds)}};
+  for (const Number& number : report.results) json["results"].push_back(describe(number));
+  for (const PrintedRange& range : report.prints) {
+    Json values = Json::array();
+    forEachNumber(range, [&](const Number& number) { values.push_back(describe(number)); });
+    json["prints"].push_back({{"where", range.where},
+                              {"address", range.address},
+                              {"type", elementName(range.type)},
+                              {"values", std::move(values)}});
+  }
+  if (const auto& trap = report.trap) {
+    json["trap"] = {{"kind", trap->site.kind},
+                    {"function", trap->site.functionName},
+                    {"offset", trap->site.offset},
+                    {"invocation", trap->invocation}};
+  }
+  if (const auto& verification = report.verification) {
+    json["verify"] = {{"agrees", verification->agrees()},
+                      {"different", describe(verification->different)},
+                      {"nearby", describe(verification->nearby)},
+                      {"largestNearbyError", verification->largestNearbyError},
+                      {"trapDifference", verification->trapDifference}};
+  }
+  return json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+}
+
+void printNotes(const RunReport& run, const std::string& fileName, bool withTimes) {
+  if (const auto& trap = run.trap) {
+    const bool isOutOfBounds = trap->site.kind.find("out of bounds") != std::string::npos;
+    report({.code = "trap",
+            .message = fmt::format("invocation ({}) trapped: {}", fmt::join(trap->invocation, ", "),
+                                   trap->site.kind),
+            .advice = isOutOfBounds ? "check --items and the arguments, or raise --memory"
+                                    : "wasm-objdump -d shows the instruction at this offset",
+            .functionName = trap->site.functionName,
+            .offset = trap->site.offset},
+           fileName);
+  }
+  if (run.verification) printVerification(*run.verification, fileName);
+  if (withTimes) {
+    const auto [least, most] = std::ranges::minmax(run.seconds);
+    fmt::print(stderr,
+               "time: median {:.4f} ms, least {:.4f} ms, most {:.4f} ms (n = {}, {} clock)\n",
+               median(run.seconds) * 1e3, least * 1e3, most * 1e3, run.seconds.size(),
+               run.device.hasTimestamps ? "device" : "host");
+  }
+}
+
+}  // namespace gasmc::cli

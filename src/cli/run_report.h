@@ -1,0 +1,48 @@
+// What a run has to say, as text or as JSON.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gasmc/data.h"
+#include "gasmc/run.h"
+#include "gasmc/verify.h"
+
+namespace gasmc::cli {
+
+struct Number {
+  ElementType type;
+  uint64_t bits;
+};
+
+struct PrintedRange {
+  std::string where;
+  uint64_t address;
+  ElementType type;
+  std::vector<uint8_t> bytes;
+};
+
+struct RunReport {
+  DeviceInfo device;
+  std::vector<Number> results;
+  std::vector<PrintedRange> prints;
+  std::optional<Trap> trap;
+  std::vector<double> seconds;  ///< For each timed call.
+  std::optional<Verification> verification;
+
+  bool succeeded() const { return !trap && (!verification || verification->agrees()); }
+};
+
+/// Such as "webgpu: NVIDIA H100 (GPU; 550.54)".
+std::string describeDevice(const DeviceInfo& device);
+
+/// Results, then printed ranges, one number a line.
+std::string toText(const RunReport& report);
+std::string toJson(const RunReport& report);
+
+/// Tells standard error of the trap, the verification and, if wanted, the times.
+void printNotes(const RunReport& report, const std::string& fileName, bool withTimes);
+
+}  // namespace gasmc::cli
