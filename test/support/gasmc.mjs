@@ -9,7 +9,7 @@ import { runChecked, runProgram } from "./process.mjs";
  * The parts of the manifest that tests read; docs/hosts.md describes all of it.
  * @typedef {object} Manifest
  * @property {string} entryPoint
- * @property {{size: number, data: {address: number, hex: string}[], stackBegin: number,
+ * @property {{size: number, data: {address: number, base64: string}[], stackBegin: number,
  *   stackEnd: number}} memory
  * @property {Record<string, number | boolean>} dispatchInfo
  */
@@ -49,7 +49,9 @@ export function compile(file, flags = []) {
  * @returns {import("./memory_image.mjs").Piece[]}
  */
 export const dataSegments = (manifest) =>
-  manifest.memory.data.map(({ address, hex }) => ({ address, bytes: Buffer.from(hex, "hex") }));
+  manifest.memory.data.map(({ address, base64 }) => ({
+    address, bytes: Buffer.from(base64, "base64"),
+  }));
 
 /**
  * Calls `gasmc run`. The outcome also holds the whole memory, if gasmc saved it.

@@ -45,7 +45,7 @@ function buildRust(source, output, { optimize, strip, flags }) {
   return [
     [...rustc, "--crate-type=rlib", "--crate-name=gasm", RUST_CRATE, "-o", crate],
     [
-      ...rustc, "--crate-type=cdylib", `--extern=gasm=${crate}`, "-Clinker=wasm-ld-19",
+      ...rustc, "--crate-type=cdylib", `--extern=gasm=${crate}`,
       ...(optimize ? ["-Clto"] : []), `-Cstrip=${strip ? "symbols" : "debuginfo"}`,
       ...flags, source, "-o", output,
     ],
