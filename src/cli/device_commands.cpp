@@ -94,7 +94,7 @@ struct Execution {
 };
 
 Execution execute(const RunRequest& request, const Job& job) {
-  std::optional<DriverAbortGuard> guard(std::in_place);
+  std::optional<DriverCrashGuard> guard(std::in_place);
   const std::shared_ptr<Device> device = valueOrFail(openDevice(request.device));
   RunReport report{.device = deviceInfo(*device)};
   if (report.device.kind == DeviceKind::Cpu) guard.reset();
@@ -156,7 +156,7 @@ void runCommand(const RunRequest& request) {
 }
 
 void devicesCommand() {
-  const DriverAbortGuard guard;
+  const DriverCrashGuard guard;
   std::string text;
   bool hasDefault = false;
   for (const DeviceInfo& device : listDevices()) {

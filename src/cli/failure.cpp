@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <new>
@@ -9,9 +10,11 @@
 namespace gasmc::cli {
 namespace {
 
+constexpr std::array kCrashSignals{SIGABRT, SIGSEGV, SIGBUS};
+
 // Formatted in advance, since the handlers may not allocate.
 std::string outOfMemoryText;
-std::string driverAbortText;
+std::string driverCrashText;
 
 [[noreturn]] void exitAtOnce(const std::string& text) {
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
@@ -42,15 +45,18 @@ void exitWhenOutOfMemory() {
   std::set_new_handler([] { exitAtOnce(outOfMemoryText); });
 }
 
-DriverAbortGuard::DriverAbortGuard() {
-  driverAbortText =
+DriverCrashGuard::DriverCrashGuard() {
+  driverCrashText =
       formatDiagnostic({.code = "device-lost",
-                        .message = "the device was lost: wgpu-native or the driver gave up",
+                        .message = "the device was lost: wgpu-native or the driver crashed",
                         .advice = "run fewer items, allow more memory, or use --device cpu"},
                        kProgramName);
-  std::signal(SIGABRT, [](int) { exitAtOnce(driverAbortText); });
+  for (const int signal : kCrashSignals)
+    std::signal(signal, [](int) { exitAtOnce(driverCrashText); });
 }
 
-DriverAbortGuard::~DriverAbortGuard() { std::signal(SIGABRT, SIG_DFL); }
+DriverCrashGuard::~DriverCrashGuard() {
+  for (const int signal : kCrashSignals) std::signal(signal, SIG_DFL);
+}
 
 }  // namespace gasmc::cli

@@ -33,14 +33,14 @@ T valueOrFail(Outcome<T> outcome, const std::string& fileName = kProgramName) {
 /// From now on, a failed allocation ends the process with a message and status 1.
 void exitWhenOutOfMemory();
 
-/// wgpu-native aborts if it loses its device while submitting or waiting, and a driver may abort
+/// wgpu-native aborts if it loses its device while submitting or waiting, and a driver may crash
 /// when memory runs out. While this lives, that ends the process with a message and status 1.
-class DriverAbortGuard {
+class DriverCrashGuard {
  public:
-  DriverAbortGuard();
-  DriverAbortGuard(const DriverAbortGuard&) = delete;
-  DriverAbortGuard& operator=(const DriverAbortGuard&) = delete;
-  ~DriverAbortGuard();
+  DriverCrashGuard();
+  DriverCrashGuard(const DriverCrashGuard&) = delete;
+  DriverCrashGuard& operator=(const DriverCrashGuard&) = delete;
+  ~DriverCrashGuard();
 };
 
 }  // namespace gasmc::cli

@@ -37,9 +37,6 @@ string(REGEX REPLACE "~FreeList<[A-Za-z*]+>" "~FreeList" inlines "${inlines}")
 file(CONFIGURE OUTPUT wabt-fix/wabt/interp/interp-inl.h CONTENT "@inlines@" @ONLY)
 target_include_directories(gasmc_runtime SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/wabt-fix)
 
-# lavapipe needs a newer C++ library than the system's, and could not load it beside an older one.
-target_link_options(gasmc_runtime INTERFACE -static-libstdc++ -static-libgcc)
-
 # As a glob, this is looked at again by each build, which then notices a later installation.
 file(GLOB wgpu_header CONFIGURE_DEPENDS ${GASMC_GPU_PREFIX}/include/wgpu.h)
 if(wgpu_header)

@@ -13,6 +13,7 @@
 #include <new>
 #include <utility>
 
+#include "front/wat/features.h"
 #include "front/wat/nesting.h"
 #include "gasmc/compile.h"
 #include "gasmc/wat.h"
@@ -23,9 +24,12 @@ namespace {
 using namespace std::string_view_literals;
 using Assembly = Outcome<std::vector<uint8_t>>;
 
-/// libwabt recurses once for each level, with frames of up to about 2 KiB in all.
+/// libwabt recurses once for each level. This leaves room for a build of it without optimisation.
 constexpr size_t kStackBytesPerLevel = size_t{8} << 10;
 constexpr size_t kBaseStackBytes = size_t{1} << 20;
+
+/// Generated text may be one line of megabytes, which would bury the message.
+constexpr size_t kLongestShownLine = 400;
 
 Diagnostic located(Diagnostic diagnostic, std::string_view text, size_t offset) {
   const std::string_view before = text.substr(0, offset);
@@ -34,7 +38,8 @@ Diagnostic located(Diagnostic diagnostic, std::string_view text, size_t offset) 
   if (line.ends_with('\r')) line.remove_suffix(1);
   diagnostic.line = static_cast<uint32_t>(std::ranges::count(before, '\n') + 1);
   diagnostic.column = static_cast<uint32_t>(before.size() - lineStart + 1);
-  diagnostic.sourceLine = line;
+  if (diagnostic.column <= kLongestShownLine)
+    diagnostic.sourceLine = line.substr(0, kLongestShownLine);
   return diagnostic;
 }
 
@@ -58,8 +63,7 @@ Diagnostic firstError(const wabt::Errors& errors, std::string_view text, const c
 }
 
 Assembly assemble(std::string_view text) {
-  wabt::Features features;
-  features.EnableAll();
+  const wabt::Features features = wat::wabtFeatures();
   wabt::Errors errors;
   const auto lexer = wabt::WastLexer::CreateBufferLexer("", text.data(), text.size(), &errors);
   wabt::WastParseOptions parseOptions(features);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "front/wat/features.h"
 #include "runtime/verify/math_imports.h"
 
 namespace gasmc::runtime {
@@ -50,12 +51,6 @@ Diagnostic cannotVerify(const std::string& cause) {
   return {.code = "cannot-verify",
           .message = "the reference interpreter cannot run this: " + cause,
           .advice = "run without --verify"};
-}
-
-wabt::Features allFeatures() {
-  wabt::Features features;
-  features.EnableAll();
-  return features;
 }
 
 bool is64Bits(wabt::Type type) { return type == wabt::Type::I64 || type == wabt::Type::F64; }
@@ -238,7 +233,7 @@ class Machine {
   }
 
   const ReferenceCall& call_;
-  interp::Store store_{allFeatures()};
+  interp::Store store_{wat::wabtFeatures()};
   interp::Module::Ptr module_;
   interp::Instance::Ptr instance_;
   interp::Memory::Ptr memory_;
