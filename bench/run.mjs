@@ -1,0 +1,82 @@
+// Builds the benchmarks' guests into build/bench, then has gasmc_bench measure them.
+//
+//   node bench/run.mjs [FILTER] [--build-only]
+//
+// FILTER selects by name among the folders of bench/kernels and the modules in COMPILE_CASES.
+import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+
+import { buildGuest, skipWithoutCompilerFor } from "../test/support/guests.mjs";
+import { gasmcProgram, inRepository } from "../test/support/paths.mjs";
+import { buildApplication } from "./application/build.mjs";
+
+const KERNEL_SOURCES = inRepository("bench/kernels");
+const BUILT_KERNELS = inRepository("build/bench/kernels");
+const BUILT_MODULES = inRepository("build/bench/modules");
+
+/** The counts give modules of about 10 KB and 3 MB. */
+const COMPILE_CASES = [
+  { name: "compile-10k", units: 1, functionsPerUnit: 9 },
+  { name: "compile-3m", units: 24, functionsPerUnit: 160 },
+];
+
+/**
+ * Makes a folder that holds all that gasmc_bench needs for one kernel.
+ * @param {string} name
+ */
+function buildKernelCase(name) {
+  const [from, to] = [join(KERNEL_SOURCES, name), join(BUILT_KERNELS, name)];
+  const sourceName = readdirSync(from).find((file) => file.startsWith("kernel."));
+  if (sourceName === undefined) throw new Error(`${from} has no kernel source`);
+  const skipReason = skipWithoutCompilerFor(sourceName);
+  if (skipReason) {
+    console.log(`${name} was skipped: ${skipReason}`);
+    return;
+  }
+  mkdirSync(to, { recursive: true });
+  copyFileSync(buildGuest(join(from, sourceName)), join(to, "kernel.wasm"));
+  for (const file of ["case.json", "hand.wgsl"]) copyFileSync(join(from, file), join(to, file));
+}
+
+/** @param {(typeof COMPILE_CASES)[number]} compileCase */
+function buildCompileCase({ name, units, functionsPerUnit }) {
+  const file = join(BUILT_MODULES, `${name}.wasm`);
+  mkdirSync(BUILT_MODULES, { recursive: true });
+  copyFileSync(buildApplication(units, functionsPerUnit), file);
+  return file;
+}
+
+/** @param {string[]} args */
+function measure(args) {
+  if (values["build-only"]) return;
+  const { status, error } = spawnSync(inRepository("build/gasmc_bench"), args, {
+    stdio: "inherit",
+  });
+  if (error) throw error;
+  if (status !== 0) process.exitCode = 1;
+}
+
+const { values, positionals } = parseArgs({
+  options: { "build-only": { type: "boolean" } },
+  allowPositionals: true,
+});
+const [filter = ""] = positionals;
+const kernels = readdirSync(KERNEL_SOURCES).filter((name) => name.includes(filter));
+const compileCases = COMPILE_CASES.filter(({ name }) => name.includes(filter));
+
+if (kernels.length + compileCases.length === 0) {
+  console.error(`no benchmark matches "${filter}"`);
+  process.exitCode = 2;
+}
+if (kernels.length > 0) {
+  // A case that was renamed or removed must not linger in the mean.
+  if (filter === "") rmSync(BUILT_KERNELS, { recursive: true, force: true });
+  kernels.forEach(buildKernelCase);
+  measure(positionals);
+}
+if (compileCases.length > 0) {
+  console.log("\nCompile speed. The first build of its modules takes about a minute.\n");
+  measure(["compile-speed", "--gasmc", gasmcProgram, ...compileCases.map(buildCompileCase)]);
+}

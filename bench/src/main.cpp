@@ -1,0 +1,50 @@
+// Measures what bench/run.mjs has built. It needs no guest compiler and no JavaScript engine.
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <filesystem>
+#include <iostream>
+#include <vector>
+
+#include "compile_speed.h"
+#include "kernel_speed.h"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+int run(int argc, char** argv) {
+  const fs::path buildFolder = fs::absolute(argv[0]).parent_path();
+  gasmc::bench::KernelSpeedOptions kernels{.casesFolder = buildFolder / "bench" / "kernels"};
+  fs::path gasmc = buildFolder / "gasmc";
+  std::vector<fs::path> modules;
+
+  CLI::App app("Times generated WGSL against hand-written WGSL on one device");
+  app.add_option("filter", kernels.filter, "Only kernels whose name holds this");
+  app.add_option("--cases", kernels.casesFolder, "The folder of built cases");
+  app.add_option("--size", kernels.size, "The grids; by default, large on a GPU")
+      ->check(CLI::IsMember({"small", "large"}));
+  app.add_option("--rounds", kernels.rounds, "Samples of each side")->check(CLI::PositiveNumber);
+  app.add_option("--dump", kernels.dumpFolder, "Write the generated WGSL to this folder");
+
+  CLI::App* compileSpeed =
+      app.add_subcommand("compile-speed", "Time `gasmc compile` against wasm2c instead");
+  compileSpeed->add_option("modules", modules, "Wasm files; the outputs are written beside them")
+      ->required();
+  compileSpeed->add_option("--gasmc", gasmc, "The program to time");
+  CLI11_PARSE(app, argc, argv);
+
+  if (!*compileSpeed) return gasmc::bench::measureKernelSpeed(kernels) ? 0 : 1;
+  gasmc::bench::measureCompileSpeed(gasmc, modules);
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "gasmc_bench: " << error.what() << '\n';
+    return 1;
+  }
+}
