@@ -88,7 +88,7 @@ void printVerification(const Verification& verification, const std::string& file
 }  // namespace
 
 std::string describeDevice(const DeviceInfo& device) {
-  const std::string text = fmt::format("{}: {}", kindName(device), device.name);
+  std::string text = fmt::format("{}: {}", kindName(device), device.name);
   if (device.kind == DeviceKind::Cpu || device.driver.empty()) return text;
   return fmt::format("{} ({}; {})", text, device.isGpu ? "GPU" : "software", device.driver);
 }

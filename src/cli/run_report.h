@@ -43,6 +43,6 @@ std::string toText(const RunReport& report);
 std::string toJson(const RunReport& report);
 
 /// Tells standard error of the trap, the verification and, if wanted, the times.
-void printNotes(const RunReport& report, const std::string& fileName, bool withTimes);
+void printNotes(const RunReport& run, const std::string& fileName, bool withTimes);
 
 }  // namespace gasmc::cli

@@ -58,7 +58,7 @@ std::vector<Adapter> findAdapters(DriverSet set) {
     Adapter adapter = describeAdapter({handle, wgpu().AdapterRelease});
     if (adapter.info.isGpu == (set == DriverSet::Hardware)) adapters.push_back(std::move(adapter));
   }
-  std::ranges::stable_sort(adapters, {}, &Adapter::type);  // Discrete GPUs have the lowest value.
+  std::ranges::sort(adapters, {}, &Adapter::type);  // Discrete GPUs have the lowest value.
   return adapters;
 }
 
