@@ -31,7 +31,7 @@ install_debian_packages() {
   fi
   local package missing=()
   for package; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] ||
       missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
@@ -71,7 +71,7 @@ rustc_has_wasm_target() {
 }
 
 node_is_recent() {
-  has node && node -e 'process.exit(process.versions.node.localeCompare("20.11", "en", {numeric: true}) < 0 ? 1 : 0)'
+  has node && has npm && printf '%s\n' v20.11 "$(node --version)" | sort -V -C
 }
 
 set_up_build() {

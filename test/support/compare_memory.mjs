@@ -63,7 +63,11 @@ export function expectSameMemory(label, expectedBytes, actualBytes, comparison =
   const { stackBegin = 0, stackEnd = 0, outliers = 0, describe } = comparison;
   assert.equal(actualBytes.length, expectedBytes.length, `${label}: the size of memory`);
   const [expected, actual] = [expectedBytes, actualBytes].map((bytes) =>
-    Buffer.from(bytes).fill(0, Math.min(stackBegin, bytes.length), Math.min(stackEnd, bytes.length)),
+    Buffer.from(bytes).fill(
+      0,
+      Math.min(stackBegin, bytes.length),
+      Math.min(stackEnd, bytes.length),
+    ),
   );
   const differing = [];
   for (let address = 0; address < expected.length; address += 4) {
@@ -74,5 +78,8 @@ export function expectSameMemory(label, expectedBytes, actualBytes, comparison =
     const values = `expected ${showWord(expected, address)}, got ${showWord(actual, address)}`;
     return `\n  at ${address}: ${values}${describe ? `  ${describe(address)}` : ""}`;
   });
-  assert.ok(differing.length <= outliers, `${label}: ${differing.length} words differ${shown.join("")}`);
+  assert.ok(
+    differing.length <= outliers,
+    `${label}: ${differing.length} words differ${shown.join("")}`,
+  );
 }

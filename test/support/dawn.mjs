@@ -62,7 +62,7 @@ export async function expectTintAccepts(code) {
 /**
  * Runs `--abi single` output as the plainest host would, and returns the memory afterwards.
  * @param {string} code
- * @param {Uint8Array} memory
+ * @param {Uint8Array<ArrayBuffer>} memory
  * @param {number[]} workgroups On three axes.
  */
 export function runOnDawn(code, memory, [x, y, z]) {
@@ -79,7 +79,10 @@ export function runOnDawn(code, memory, [x, y, z]) {
     const pass = encoder.beginComputePass();
     const entries = [{ binding: 0, resource: { buffer } }];
     pass.setPipeline(pipeline);
-    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.setBindGroup(
+      0,
+      device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
+    );
     pass.dispatchWorkgroups(x, y, z);
     pass.end();
     encoder.copyBufferToBuffer(buffer, 0, readback, 0, size);

@@ -24,8 +24,8 @@ const {
 /** @type {Record<"f32" | "i32" | "u32", Record<string, MathFunction>>} */
 export const MATH_BY_TYPE = {
   f32: {
-    abs, acos, acosh, asin, asinh, atan, atanh, atan2, ceil, clamp, cos, cosh, exp, floor, log, log2,
-    max, min, pow, sign, sin, sinh, smoothstep, sqrt, tan, tanh, trunc,
+    abs, acos, acosh, asin, asinh, atan, atanh, atan2, ceil, clamp, cos, cosh, exp, floor, log,
+    log2, max, min, pow, sign, sin, sinh, smoothstep, sqrt, tan, tanh, trunc,
     exp2: (x) => 2 ** x,
     fma: (a, b, c) => a * b + c,
     fract: (x) => x - floor(x),

@@ -1,8 +1,8 @@
 // Calls the gasmc command line.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { gasmcProgram, scratchFolder } from "./paths.mjs";
+import { gasmcProgram, scratchFile, scratchFolder } from "./paths.mjs";
 import { runChecked, runProgram } from "./process.mjs";
 
 /**
@@ -36,7 +36,14 @@ export function compile(file, flags = []) {
   const folder = scratchFolder();
   const [codeFile, manifestFile] = [join(folder, "out.wgsl"), join(folder, "manifest.json")];
   const { stderr } = gasmcChecked([
-    "compile", file, "--verify-passes", "-o", codeFile, "--manifest", manifestFile, ...flags,
+    "compile",
+    file,
+    "--verify-passes",
+    "-o",
+    codeFile,
+    "--manifest",
+    manifestFile,
+    ...flags,
   ]);
   /** @type {Manifest} */
   const manifest = JSON.parse(readFileSync(manifestFile, "utf8"));
@@ -50,25 +57,33 @@ export function compile(file, flags = []) {
  */
 export const dataSegments = (manifest) =>
   manifest.memory.data.map(({ address, base64 }) => ({
-    address, bytes: Buffer.from(base64, "base64"),
+    address,
+    bytes: Buffer.from(base64, "base64"),
   }));
 
 /**
  * Calls `gasmc run`. The outcome also holds the whole memory, if gasmc saved it.
  * @param {string} file
- * @param {{memoryBytes: number, pieces?: import("./memory_image.mjs").Piece[], flags: string[]}} run
+ * @param {{memoryBytes: number, pieces?: import("./memory_image.mjs").Piece[],
+ *   flags: string[]}} run
  */
 export function runWithGasmc(file, { memoryBytes, pieces = [], flags }) {
-  const folder = scratchFolder();
-  const loads = pieces.flatMap(({ address, bytes }, index) => {
-    const inputFile = join(folder, `in${index}.bin`);
-    writeFileSync(inputFile, bytes);
-    return ["--load", `${address}=${inputFile}`];
-  });
-  const saved = join(folder, "out.bin");
+  const loads = pieces.map(
+    ({ address, bytes }) => `--load=${address}=${scratchFile("in.bin", bytes)}`,
+  );
+  const saved = join(scratchFolder(), "out.bin");
   const outcome = gasmc([
-    "run", file, "--memory", `${memoryBytes}`, ...loads, "--save", `0:${memoryBytes}=${saved}`,
+    "run",
+    file,
+    "--memory",
+    `${memoryBytes}`,
+    ...loads,
+    "--save",
+    `0:${memoryBytes}=${saved}`,
     ...flags,
   ]);
-  return { ...outcome, memory: existsSync(saved) ? new Uint8Array(readFileSync(saved)) : undefined };
+  return {
+    ...outcome,
+    memory: existsSync(saved) ? new Uint8Array(readFileSync(saved)) : undefined,
+  };
 }

@@ -4,7 +4,10 @@ export const DEFAULT_WORKGROUP_SIZE = [64, 1, 1];
 
 /** The twelve built-in ids, with x, y and z of each side by side. */
 export const ID_NAMES = [
-  "global_invocation_id", "local_invocation_id", "workgroup_id", "num_workgroups",
+  "global_invocation_id",
+  "local_invocation_id",
+  "workgroup_id",
+  "num_workgroups",
 ].flatMap((id) => [`${id}_x`, `${id}_y`, `${id}_z`]);
 
 /** @typedef {number | number[]} Extent One to three axes; those left out are 1. */

@@ -121,12 +121,12 @@ function cached(key, name, make) {
 /**
  * Builds a source file, whose extension names its language, and returns the path of the Wasm.
  * @param {string} path Absolute, or relative to the repository.
- * @param {GuestOptions} [options]
+ * @param {GuestOptions} [given]
  */
-export function buildGuest(path, { optimize = true, strip = false, libc = false, flags = [] } = {}) {
+export function buildGuest(path, given) {
   const source = inRepository(path);
   const { recipe, library } = LANGUAGES[extname(source)];
-  const options = { optimize, strip, libc, flags };
+  const options = { optimize: true, strip: false, libc: false, flags: [], ...given };
   const name = `${basename(source, extname(source))}.wasm`;
   const inputs = [source, ...neighbouringHeaders(source), ...(library ? [library] : [])];
   const key = contentHash([

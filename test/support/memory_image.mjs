@@ -25,7 +25,7 @@ export function inputPieces(input, addressOf) {
 }
 
 /**
- * @param {Uint8Array} memory
+ * @param {Uint8Array<ArrayBuffer>} memory
  * @param {Piece[]} pieces
  */
 export function writePieces(memory, pieces) {

@@ -1,5 +1,5 @@
 // Where things are in a checkout.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -23,4 +23,15 @@ export function scratchFolder() {
     scratchRoot = root;
   }
   return mkdtempSync(join(scratchRoot, "case-"));
+}
+
+/**
+ * Writes a file, alone in a new scratch folder, and returns its path.
+ * @param {string} name
+ * @param {string | Uint8Array} content
+ */
+export function scratchFile(name, content) {
+  const file = join(scratchFolder(), name);
+  writeFileSync(file, content);
+  return file;
 }

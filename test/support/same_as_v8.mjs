@@ -15,15 +15,11 @@ import { runOnV8 } from "./v8_oracle.mjs";
  *   abis?: ("single" | "plan")[], flags?: string[], traps?: boolean}} Options
  *   `flags` go to `gasmc compile` and `gasmc run` alike. `traps` says that some invocation traps.
  *
- * @typedef {object} Run
- * @property {string} file
- * @property {string[]} flags
- * @property {string} code
- * @property {import("./gasmc.mjs").Manifest} manifest
- * @property {number[]} items
- * @property {import("./grid.mjs").Extent} workgroupSize
- * @property {import("./memory_image.mjs").Piece[]} pieces The input.
+ * @typedef {object} Launch
+ * @property {import("./grid.mjs").Extent} items
  * @property {number} memoryBytes
+ * @property {import("./grid.mjs").Extent} [workgroupSize]
+ * @property {import("./memory_image.mjs").Piece[]} [pieces] The input.
  */
 
 const GPU_SKIP_REASON = skipWithout("lavapipe");
@@ -42,19 +38,15 @@ function compileFlags({ entry, workgroupSize, args = [], flags = [] }) {
   ];
 }
 
-/** @param {Run} run */
-function runOnPlainHost({ code, manifest, items, workgroupSize, pieces, memoryBytes }) {
+/**
+ * Runs `--abi single` output on Dawn, after uploading its data segments, and returns the memory.
+ * @param {{code: string, manifest: import("./gasmc.mjs").Manifest}} shader
+ * @param {Launch} launch
+ */
+export function runWithTint({ code, manifest }, launch) {
+  const { items, workgroupSize = DEFAULT_WORKGROUP_SIZE, pieces = [], memoryBytes } = launch;
   const memory = writePieces(new Uint8Array(memoryBytes), [...dataSegments(manifest), ...pieces]);
   return runOnDawn(code, memory, workgroupCounts(items, workgroupSize));
-}
-
-/**
- * @param {Run} run
- * @param {string} device
- */
-function runOnDevice({ file, flags, items, pieces, memoryBytes }, device) {
-  const runFlags = ["--device", device, "--items", items.join(), ...flags];
-  return runWithGasmc(file, { memoryBytes, pieces, flags: runFlags });
 }
 
 /**
@@ -74,25 +66,33 @@ async function expectSameUnderAbi(file, abi, options) {
   const items = abi === "plan" ? wanted : wholeWorkgroups(wanted, workgroupSize);
   const memoryBytes = options.memoryBytes ?? Math.max(manifest.memory.size, PAGE_BYTES);
   const expected = runOnV8(file, { ...options, items, memoryBytes });
-  assert.equal(expected.traps.length > 0, traps, `traps on V8: ${JSON.stringify(expected.traps[0])}`);
+  assert.equal(
+    expected.traps.length > 0,
+    traps,
+    `traps on V8: ${JSON.stringify(expected.traps[0])}`,
+  );
 
   const pieces = inputPieces(input, expected.addressOf);
-  const run = { file, flags, code, manifest, items, workgroupSize, pieces, memoryBytes };
+  const launch = { items, workgroupSize, pieces, memoryBytes };
   const expectMemory = (/** @type {string} */ label, /** @type {Uint8Array} */ actual) =>
     expectSameMemory(`${label}, --abi ${abi}`, expected.memory, actual, {
-      ...options, ...manifest.memory,
+      ...options,
+      ...manifest.memory,
     });
 
+  // `gasmc run` saves nothing once it reports a trap, so then --verify has to judge the memory.
+  const reportsTrap = traps && abi === "plan";
+  const runFlags = ["--items", items.join(), ...flags, ...(reportsTrap ? ["--verify"] : [])];
   // The cpu device goes first: if it is wrong too, the fault lies before the WGSL printer.
   for (const device of DEVICES.toReversed()) {
-    const { status, stderr, memory } = runOnDevice(run, device);
-    const reportsTrap = traps && abi === "plan";
+    const run = { ...launch, flags: ["--device", device, ...runFlags] };
+    const { status, stderr, memory } = runWithGasmc(file, run);
     assert.equal(status, reportsTrap ? 1 : 0, `--device ${device} --abi ${abi}:\n${stderr}`);
-    if (reportsTrap) assert.match(stderr, /trap/);
+    if (reportsTrap) assert.match(stderr, /trapped[^]*verify: matches/);
     else expectMemory(`--device ${device}`, memory ?? new Uint8Array());
   }
   if (!GPU_SKIP_REASON) {
-    if (abi === "single") expectMemory("Tint", await runOnPlainHost(run));
+    if (abi === "single") expectMemory("Tint", await runWithTint({ code, manifest }, launch));
     else await expectTintAccepts(code);
   }
   return { code, manifest, ...expected };

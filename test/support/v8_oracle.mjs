@@ -9,7 +9,13 @@ import { MATH_IMPORTS } from "./gasm_math.mjs";
 import { DEFAULT_WORKGROUP_SIZE, ID_NAMES, invocationIds } from "./grid.mjs";
 import { inputPieces, PAGE_BYTES, writePieces } from "./memory_image.mjs";
 import {
-  joinSections, leb128, readLeb128, SectionId, sized, splitSections, vector,
+  joinSections,
+  leb128,
+  readLeb128,
+  SectionId,
+  sized,
+  splitSections,
+  vector,
 } from "./wasm_binary.mjs";
 
 const ExternalKind = { memory: 2, global: 3 };
@@ -47,7 +53,9 @@ function withMutableIds(importSection) {
 function withExports(exportSection, added) {
   const { value: count, rest } = readLeb128(exportSection);
   const entries = added.flatMap(({ name, kind, index }) => [
-    sized(name), Buffer.of(kind), leb128(index),
+    sized(name),
+    Buffer.of(kind),
+    leb128(index),
   ]);
   return Buffer.concat([leb128(count + added.length), rest, ...entries]);
 }
@@ -65,7 +73,9 @@ function openToHost(wasm, imports, pages) {
     imports.filter((entry) => entry.kind === kind).length;
 
   const added = Array.from({ length: countIn(SectionId.global) }, (_, n) => ({
-    name: `${ORACLE_PREFIX}${n}`, kind: ExternalKind.global, index: importCount("global") + n,
+    name: `${ORACLE_PREFIX}${n}`,
+    kind: ExternalKind.global,
+    index: importCount("global") + n,
   }));
   if (countIn(SectionId.memory) + importCount("memory") > 0) {
     added.push({ name: MEMORY_EXPORT, kind: ExternalKind.memory, index: 0 });
@@ -86,7 +96,8 @@ function openToHost(wasm, imports, pages) {
  * @param {number | undefined} pages
  */
 function provideImport({ module, name, kind }, ids, pages) {
-  if (kind === "memory") return new WebAssembly.Memory({ initial: pages ?? 1, maximum: pages ?? 1 });
+  if (kind === "memory")
+    return new WebAssembly.Memory({ initial: pages ?? 1, maximum: pages ?? 1 });
   if (module === "gasm" && ID_NAMES.includes(name)) {
     const id = ids[ID_NAMES.indexOf(name)];
     return kind === "global" ? id : () => id.value;

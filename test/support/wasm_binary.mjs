@@ -3,7 +3,15 @@
 export const WASM_HEADER = Buffer.from([0x00, 0x61, 0x73, 0x6d, 0x01, 0x00, 0x00, 0x00]);
 
 export const SectionId = {
-  custom: 0, type: 1, import: 2, function: 3, memory: 5, global: 6, export: 7, code: 10, data: 11,
+  custom: 0,
+  type: 1,
+  import: 2,
+  function: 3,
+  memory: 5,
+  global: 6,
+  export: 7,
+  code: 10,
+  data: 11,
 };
 
 /** @typedef {{id: number, body: Buffer}} Section */
@@ -41,7 +49,7 @@ export const vector = (items) => Buffer.concat([leb128(items.length), ...items])
 export function splitSections(wasm) {
   /** @type {Section[]} */
   const sections = [];
-  for (let unread = wasm.subarray(WASM_HEADER.length); unread.length > 0; ) {
+  for (let unread = wasm.subarray(WASM_HEADER.length); unread.length > 0;) {
     const { value: size, rest } = readLeb128(unread.subarray(1));
     sections.push({ id: unread[0], body: rest.subarray(0, size) });
     unread = rest.subarray(size);

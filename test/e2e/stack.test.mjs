@@ -1,0 +1,66 @@
+// Each invocation has its own C stack, although the module keeps it in shared linear memory.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { describe, test } from "node:test";
+
+import { expectRefused } from "../support/expect_cli.mjs";
+import { gasmc } from "../support/gasmc.mjs";
+import { buildGuest, skipWithoutCompilerFor } from "../support/guests.mjs";
+import { inRepository } from "../support/paths.mjs";
+import { expectSameAsV8 } from "../support/same_as_v8.mjs";
+import { ownRecord, watKernel } from "../support/wat_text.mjs";
+
+const FOLDER = "test/e2e/stack";
+const TOO_LARGE_FOR_SINGLE = "large_frame.c";
+const items = 128;
+
+async function expectPrivateStack(wasm, abis) {
+  const { manifest, addressOf } = await expectSameAsV8(wasm, { items, abis });
+  // The comparison leaves the stack out, so a wrong range could hide every difference.
+  const { stackBegin, stackEnd } = manifest.memory;
+  const results = addressOf("results");
+  assert.ok(stackEnd <= results || stackBegin >= results + 4 * items, `${stackBegin}..${stackEnd}`);
+}
+
+for (const name of readdirSync(inRepository(FOLDER)).filter((file) => !file.endsWith(".h"))) {
+  describe(name, { skip: skipWithoutCompilerFor(name) }, () => {
+    for (const optimize of [false, true]) {
+      for (const strip of [false, true]) {
+        test(`${optimize ? "optimised" : "unoptimised"}, ${strip ? "stripped" : "named"}`, () => {
+          const wasm = buildGuest(`${FOLDER}/${name}`, { optimize, strip });
+          if (name !== TOO_LARGE_FOR_SINGLE) return expectPrivateStack(wasm);
+          expectRefused(gasmc(["compile", wasm, "-o", "/dev/null"]), /stack/, /plan/);
+          return expectPrivateStack(wasm, ["plan"]);
+        });
+      }
+    }
+  });
+}
+
+test("a stack that the linker puts first, below the data", () =>
+  expectPrivateStack(
+    buildGuest(`${FOLDER}/mixed_pointers.c`, { strip: true, flags: ["-Wl,--stack-first"] }),
+  ));
+
+describe("a mutable global that is no stack pointer is left alone", () => {
+  const step = (operation, amount) =>
+    `(global.set $g (i32.${operation} (global.get $g) ${amount}))`;
+  const BODIES = {
+    "a counter": `${step("sub", "(i32.const 16)")} (i32.store ${ownRecord(4)} (global.get $g))`,
+    "a cursor that moves up": `
+      ${step("add", ownRecord(8))} (i32.store (global.get $g) (global.get $id))
+      ${step("add", "(i32.const 4)")} (i32.store (global.get $g) (i32.const 7))`,
+    "a cursor that moves down and stays there": `
+      ${step("sub", ownRecord(16))} ${step("sub", "(i32.const 16)")}
+      (i32.store offset=4 (global.get $g) (global.get $id))`,
+    "the base of an array": `
+      (i32.store (i32.add (global.get $g) ${ownRecord(4)}) (global.get $id))`,
+  };
+  for (const [name, body] of Object.entries(BODIES)) {
+    test(name, async () => {
+      const wasm = watKernel(body, { fields: "(global $g (mut i32) (i32.const 32768))" });
+      const { manifest } = await expectSameAsV8(wasm, { items });
+      assert.equal(manifest.memory.stackBegin, manifest.memory.stackEnd);
+    });
+  }
+});
