@@ -33,6 +33,9 @@ struct CompileOptions {
   /// Fixes the entry's arguments, one for each parameter, in the form that parseValue reads.
   std::vector<std::string> arguments;
   std::array<uint32_t, 3> workgroupSize{64, 1, 1};
+  /// Each invocation's stack where frames are sized at run time (alloca). 0 means what the fixed
+  /// frames need and 4 KiB more, as far as private memory allows.
+  uint32_t stackBytes = 0;
   bool optimize = true;
   bool debug = false;   ///< Wasm offsets as comments.
   bool minify = false;  ///< One line, with short names.

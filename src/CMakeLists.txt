@@ -1,0 +1,21 @@
+# The core: no exceptions, threads, files or global state, and only header-only libraries.
+file(GLOB sources CONFIGURE_DEPENDS
+  analysis/*.cpp back/*.cpp back/wgsl/*.cpp base/*.cpp driver/*.cpp front/wasm/*.cpp ir/*.cpp
+  lower/*.cpp opt/*.cpp stack/*.cpp)
+add_library(gasmc_core STATIC ${sources})
+target_include_directories(gasmc_core
+  PUBLIC ${PROJECT_SOURCE_DIR}/include
+  PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(gasmc_core PRIVATE -fno-exceptions -ffp-contract=off)
+target_link_libraries(gasmc_core
+  PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json FastFloat::fast_float utf8cpp)
+
+# The helpers that are written in IR text become one string.
+file(GLOB library_files CONFIGURE_DEPENDS lower/library/*.ir)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_files})
+set(library "")
+foreach(file IN LISTS library_files)
+  file(READ ${file} text)
+  string(APPEND library "R\"ir(${text})ir\"\n")
+endforeach()
+file(CONFIGURE OUTPUT library.inc CONTENT "@library@" @ONLY)

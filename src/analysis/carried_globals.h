@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace gasmc::analysis {
+
+/// The globals that any reachable function writes.
+std::vector<ir::GlobalId> findWrittenGlobals(const ir::Module& module);
+
+/// Those of `globals` that a call of `entry` may read before it writes them.
+std::vector<ir::GlobalId> findReadFirst(const ir::Module& module, ir::FunctionId entry,
+                                        std::span<const ir::GlobalId> globals);
+
+}  // namespace gasmc::analysis

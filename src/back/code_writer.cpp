@@ -1,0 +1,44 @@
+#include "back/code_writer.h"
+
+#include <array>
+#include <charconv>
+
+namespace gasmc::back {
+namespace {
+
+bool isWordPart(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+bool isOperatorPart(char c) {
+  return std::string_view("+-*/%&|^<>=!").find(c) != std::string_view::npos;
+}
+
+}  // namespace
+
+CodeWriter& CodeWriter::operator<<(uint32_t number) {
+  std::array<char, 10> digits{};
+  text_.append(digits.data(),
+               std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  return *this;
+}
+
+std::string minify(std::string_view code) {
+  std::string line;
+  bool afterSpace = false;
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (code.substr(i).starts_with("//")) i = code.find('\n', i);
+    const char c = code[i];
+    if (c == ' ' || c == '\n') {
+      afterSpace = !line.empty();
+      continue;
+    }
+    if (afterSpace && ((isWordPart(c) && isWordPart(line.back())) ||
+                       (isOperatorPart(c) && isOperatorPart(line.back()))))
+      line += ' ';
+    line += c;
+    afterSpace = false;
+  }
+  return line;
+}
+
+}  // namespace gasmc::back

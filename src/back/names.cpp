@@ -1,0 +1,59 @@
+#include "back/names.h"
+
+#include "base/identifier.h"
+
+namespace gasmc::back {
+namespace {
+
+bool looksTemporary(std::string_view name) {
+  return name.size() > 1 && name[0] == 'v' &&
+         name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
+}  // namespace
+
+NameScope NameScope::inner() const {
+  NameScope scope(isReserved_, isTerse_);
+  scope.outer_ = this;
+  scope.counter_ = counter_;
+  return scope;
+}
+
+bool NameScope::isTaken(const std::string& name) const {
+  return lastSuffix_.contains(name) ||
+         (outer_ != nullptr ? outer_->isTaken(name) : isReserved_(name));
+}
+
+std::string NameScope::publicName(std::string_view wish) {
+  std::string name = toIdentifier(wish);
+  if (isTaken(name) || looksTemporary(name)) {
+    const std::string stem = name + '_';
+    uint32_t& suffix = lastSuffix_[name];
+    do {
+      name = stem + std::to_string(++suffix);
+    } while (isTaken(name));
+  }
+  lastSuffix_.emplace(name, 0);
+  return name;
+}
+
+std::string NameScope::terseName() {
+  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  std::string name;
+  do {
+    name.clear();
+    for (uint32_t n = ++counter_; n != 0; n = (n - 1) / kLetters.size())
+      name += kLetters[(n - 1) % kLetters.size()];
+  } while (isTaken(name));
+  return name;
+}
+
+std::string NameScope::name(std::string_view wish) {
+  return isTerse_ ? terseName() : publicName(wish);
+}
+
+std::string NameScope::temporary() {
+  return isTerse_ ? terseName() : 'v' + std::to_string(counter_++);
+}
+
+}  // namespace gasmc::back

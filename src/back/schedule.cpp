@@ -1,0 +1,162 @@
+#include "back/schedule.h"
+
+#include <algorithm>
+
+namespace gasmc::back {
+
+using namespace ir;
+
+namespace {
+
+/// Operations in one expression. It keeps lines readable, and far from any parser's depth limit.
+constexpr uint32_t kLargestExpression = 7;
+constexpr size_t kMostWaiting = 24;
+
+/// A set of things that can be read or written. Locals share bits, which only costs a name.
+using State = uint64_t;
+
+State stateOf(const Inst& inst, Traits effects, Traits local, Traits global, Traits memory) {
+  return ((effects & memory) != 0 ? 1 : 0) | ((effects & global) != 0 ? 2 : 0) |
+         ((effects & local) != 0 ? State{4} << inst.imm % 62 : 0);
+}
+
+}  // namespace
+
+Schedule::Schedule(const Module& module, const Body& body)
+    : module_(module),
+      body_(body),
+      forms_(body),
+      uses_(body),
+      neededUntil_(body),
+      declaringSet_(body.locals.size()) {
+  findUses();
+  if (!body.locals.empty() && !body.uses(Op::LocalPtr)) findAliases();
+  formExpressions();
+  placeDeclarations();
+}
+
+void Schedule::findUses() {
+  std::vector<Value> loops;
+  for (Value v = body_.end() - 1; v >= Body::begin(); --v) {
+    const Inst& inst = body_[v];
+    if (inst.op == Op::End && body_.is(inst.target(), Op::Loop)) loops.push_back(inst.target());
+    if (inst.op == Op::Loop) loops.pop_back();
+    if (inst.op == Op::Result && uses_[v] != 0) uses_[v - 1] = 2;
+    if (uses_[v] == 0 && inst.type != Type::Void && (module_.effects(inst) & kSideEffects) == 0)
+      continue;
+    for (const Value operand : body_.operands(inst)) {
+      if (operand.isSymbol()) continue;
+      uint8_t& uses = uses_[sourceOf(operand)];
+      uses = uses == 0 ? 1 : 2;
+      if (!body_.is(operand, Op::LocalGet)) continue;
+      const auto loop = std::ranges::upper_bound(loops, operand);
+      neededUntil_[operand] =
+          std::max(neededUntil_[operand], loop == loops.end() ? v : body_[*loop].end());
+    }
+  }
+}
+
+/// A read of a local needs no copy if the local is not written while the value is needed.
+void Schedule::findAliases() {
+  IdTable<LocalId, Value> nextWrite(body_.locals.size(), body_.end());
+  for (Value v = body_.end() - 1; v >= Body::begin(); --v) {
+    const Inst& inst = body_[v];
+    if (inst.op == Op::LocalSet) nextWrite[inst.local()] = v;
+    if (inst.op == Op::LocalGet && nextWrite[inst.local()] >= neededUntil_[v])
+      forms_[v] = Form::Inline;
+  }
+}
+
+void Schedule::formExpressions() {
+  struct Waiting {
+    Value value;
+    State reads = 0;
+    uint32_t size = 0;
+  };
+  // The values with one use that could still be computed as late as here.
+  std::vector<Waiting> waiting;
+  const auto readsOf = [this](const Inst& inst) {
+    return stateOf(inst, module_.effects(inst), kReadsLocal, kReadsGlobal, kReadsMemory);
+  };
+  for (Value v = Body::begin(); v < body_.end(); ++v) {
+    const Inst& inst = body_[v];
+    const Traits effects = module_.effects(inst);
+    if (inst.op == Op::Result || forms_[v] == Form::Inline) continue;
+    if (uses_[v] != 0) forms_[v] = Form::Named;
+
+    Waiting now{v, readsOf(inst), inst.op == Op::Access || inst.op == Op::Bitcast ? 0U : 1U};
+    for (const Value operand : body_.operands(inst)) {
+      if (operand.isSymbol()) continue;
+      if (forms_[operand] == Form::Inline) now.reads |= readsOf(body_[operand]);
+      const auto part = std::ranges::find(waiting, sourceOf(operand), &Waiting::value);
+      if (part == waiting.end()) continue;
+      if (now.size + part->size <= kLargestExpression + 1 || body_.is(operand, Op::Access)) {
+        forms_[part->value] = Form::Inline;
+        now.reads |= part->reads;
+        now.size += part->size;
+      }
+      waiting.erase(part);
+    }
+
+    State writes = stateOf(inst, effects, kWritesLocal, kWritesGlobal, kWritesMemory);
+    if (writes != 0 && body_.uses(Op::LocalPtr)) writes = ~State{0};
+    if (has(inst.op, kOpens | kEndsArm)) waiting.clear();
+    if (writes != 0)
+      std::erase_if(waiting, [&](const Waiting& other) { return (other.reads & writes) != 0; });
+    // A name from the source says more than the expression would.
+    const bool keepsName = inst.name && has(inst.op, kEvaluable) && now.size > 2;
+    if (uses_[v] != 1 || writes != 0 || inst.op == Op::Param || keepsName) continue;
+    if (waiting.size() == kMostWaiting) waiting.erase(waiting.begin());
+    waiting.push_back(now);
+  }
+}
+
+void Schedule::placeDeclarations() {
+  struct Arm {
+    size_t parent = 0;
+    Value opener;
+    Value end;
+    Value outermostLoop;
+  };
+  struct Accesses {
+    Value first;
+    Value last;
+    size_t arm = 0;
+  };
+  std::vector<Arm> arms{{0, {}, body_.end(), {}}};
+  IdTable<LocalId, Accesses> accesses(body_.locals.size());
+  size_t current = 0;
+  for (Value v = Body::begin(); v < body_.end(); ++v) {
+    const Inst& inst = body_[v];
+    if (inst.op >= Op::LocalGet && inst.op <= Op::LocalPtr) {
+      Accesses& local = accesses[inst.local()];
+      if (!local.first) local = {v, v, current};
+      local.last = v;
+    } else if (inst.op == Op::End) {
+      current = arms[current].parent;
+    } else if (has(inst.op, kOpens | kEndsArm)) {
+      Arm arm = arms[current];
+      if (has(inst.op, kOpens))
+        arm = {current, v, {}, arm.outermostLoop || inst.op != Op::Loop ? arm.outermostLoop : v};
+      arm.end = inst.target();
+      current = arms.size();
+      arms.push_back(arm);
+    }
+  }
+
+  for (LocalId id{0}; id.index < accesses.size(); ++id.index) {
+    const Accesses& local = accesses[id];
+    if (!local.first) continue;
+    size_t arm = local.arm;
+    Value statement = local.first;
+    for (; arms[arm].end < local.last; arm = arms[arm].parent) statement = arms[arm].opener;
+    if (statement == local.first && body_.is(statement, Op::LocalSet)) {
+      declaringSet_[id] = statement;
+    } else {
+      // Inside a loop, the declaration would forget the last iteration's value.
+      declarations_.emplace(arms[arm].outermostLoop ? arms[arm].outermostLoop : statement, id);
+    }
+  }
+}
+
+}  // namespace gasmc::back

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace gasmc::back {
+
+/// Decides, for any C-like language, which values are written inside the expression that uses them,
+/// which get a name, and where each local is declared. Regions must pass no values.
+class Schedule {
+ public:
+  enum class Form : uint8_t { Unused, Inline, Named };
+
+  Schedule(const ir::Module& module, const ir::Body& body);
+
+  /// A Call with one result stands for it; one with several is named if it is needed at all.
+  Form formOf(ir::Value v) const { return forms_[v]; }
+  /// Whether this LocalSet is also its local's declaration.
+  bool declares(ir::Value set) const { return declaringSet_[body_[set].local()] == set; }
+  /// The other locals, by the instruction before which they are declared.
+  const std::multimap<ir::Value, ir::LocalId>& declarations() const { return declarations_; }
+  /// The instruction whose expression gives a value.
+  ir::Value sourceOf(ir::Value v) const { return isOnlyResult(v) ? v - 1 : v; }
+
+ private:
+  bool isOnlyResult(ir::Value v) const {
+    return body_.is(v, ir::Op::Result) && body_.is(v - 1, ir::Op::Call) &&
+           !body_.is(v + 1, ir::Op::Result);
+  }
+  void findUses();
+  void findAliases();
+  void formExpressions();
+  void placeDeclarations();
+
+  const ir::Module& module_;
+  const ir::Body& body_;
+  ir::ValueMap<Form> forms_;
+  ir::ValueMap<uint8_t> uses_;  ///< 0, 1 or 2 for more.
+  ir::ValueMap<ir::Value> neededUntil_;
+  IdTable<ir::LocalId, ir::Value> declaringSet_;
+  std::multimap<ir::Value, ir::LocalId> declarations_;
+};
+
+}  // namespace gasmc::back

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "ir/module.h"
+
+namespace gasmc::wgsl {
+
+struct PrintOptions {
+  bool showsOffsets = false;
+  bool minifies = false;
+};
+
+struct Printed {
+  std::string code;
+  IdTable<ir::FunctionId, std::string> functionNames;
+  IdTable<ir::GlobalId, std::string> globalNames;  ///< Empty for those that the code lacks.
+};
+
+/// Spells a fully lowered module: no i64, byte accesses, traps, region values or deep exits.
+Printed print(const ir::Module& module, const PrintOptions& options);
+
+}  // namespace gasmc::wgsl

@@ -1,0 +1,143 @@
+#include "driver/host_interface.h"
+
+#include <fmt/core.h>
+
+#include "ir/rewriter.h"
+
+namespace gasmc::driver {
+
+using namespace ir;
+
+namespace {
+
+Value globalId(Builder& b, uint32_t axis) {
+  return b.symbol(Op::Builtin, idIndex(IdKind::Global, axis));
+}
+
+Value isNotFirst(Builder& b) {
+  const Value x = globalId(b, 0);
+  const Value xy = b.op(Op::Or, x, globalId(b, 1));
+  return b.op(Op::Ne, b.op(Op::Or, xy, globalId(b, 2)), 0);
+}
+
+/// x + size(0) * (y + size(1) * z).
+Value linearIndex(Builder& b, const auto& id, const auto& size) {
+  Value index = id(2);
+  for (const uint32_t axis : {1, 0}) {
+    index = b.op(Op::Mul, index, size(axis));
+    index = b.op(Op::Add, index, id(axis));
+  }
+  return index;
+}
+
+}  // namespace
+
+void HostInterface::layOutBuffers(const Function& function, bool takesArguments,
+                                  std::span<const GlobalId> keptGlobals) {
+  for (const char* field : {"items", "first_workgroup"}) {
+    for (const char axis : {'x', 'y', 'z'})
+      arguments_.add(fmt::format("{}_{}", field, axis), Type::I32, axis == 'x' ? 16 : 4);
+  }
+  for (size_t i = 0; takesArguments && i < function.params.size(); ++i) {
+    Slot slot = arguments_.add(fmt::format("param_{}", i), function.params[i],
+                               i == 0 ? kLaunchHeaderBytes : 4);
+    if (const NameId name = function.body[Body::begin() + i].name) slot.name = module_.names[name];
+    manifest_.arguments.push_back(std::move(slot));
+  }
+  for (size_t i = 0; i < function.results.size(); ++i) {
+    manifest_.results.push_back(results_.add(fmt::format("result_{}", i), function.results[i]));
+  }
+  for (const GlobalId id : keptGlobals) {
+    const Global& global = module_.globals[id];
+    GlobalSlot kept{globals_.add(fmt::format("global_{}", manifest_.globals.size()), global.type)};
+    kept.slot.name = global.name;
+    for (uint32_t shift = 0; shift < bitWidth(global.type); shift += 8)
+      kept.initialBytes.push_back(global.initialScalar() >> shift);
+    manifest_.globals.push_back(std::move(kept));
+  }
+  arguments_.declare(module_, "arguments", BindingRole::Arguments);
+  results_.declare(module_, "results", BindingRole::Results);
+  globals_.declare(module_, "globals", BindingRole::Globals);
+}
+
+Value HostInterface::isSurplus(Builder& b) const {
+  if (!manifest_.isKernel) return isNotFirst(b);
+  Value surplus = b.boolean(false);
+  for (uint32_t axis = 0; isPlan() && axis < 3; ++axis) {
+    // With workgroups one wide, the host starts no more than it wants.
+    if (module_.workgroupSize[axis] == 1) continue;
+    const Value count = items(b, axis);
+    surplus = b.op(Op::Or, surplus, b.op(Op::LeU, count, globalId(b, axis)));
+  }
+  return surplus;
+}
+
+FunctionId HostInterface::wrap(FunctionId function, std::span<const uint64_t> fixedArguments,
+                               std::span<const GlobalId> keptGlobals) {
+  Function& inner = module_.functions[function];
+  if (isPlan()) layOutBuffers(inner, fixedArguments.empty(), keptGlobals);
+  const FunctionId entry = addHelper(module_, "main", {}, {}, [&](Builder& b, Values) {
+    b.when(isSurplus(b), [&] { b.ret(); });
+    std::vector<Value> arguments;
+    for (size_t i = 0; i < inner.params.size(); ++i) {
+      arguments.push_back(fixedArguments.empty() ? arguments_.read(b, manifest_.arguments[i])
+                                                 : b.constant(inner.params[i], fixedArguments[i]));
+    }
+    for (size_t i = 0; i < keptGlobals.size(); ++i)
+      b.set(keptGlobals[i], globals_.read(b, manifest_.globals[i].slot));
+
+    const std::vector<Value> results = emitInline(b, inner.body, arguments);
+    b.setOffset(0);
+    for (size_t i = 0; i < keptGlobals.size(); ++i)
+      globals_.write(b, manifest_.globals[i].slot, b.get(keptGlobals[i]));
+    if (!isPlan() || results.empty()) return;
+    if (manifest_.isKernel) b.when(isNotFirst(b), [&] { b.ret(); });
+    for (size_t i = 0; i < results.size(); ++i) results_.write(b, manifest_.results[i], results[i]);
+  });
+  module_.functions[entry].linkage = Linkage::Entry;
+  inner.linkage = Linkage::Internal;
+  return entry;
+}
+
+Value HostInterface::emitBuiltin(Builder& b, uint32_t builtin) const {
+  const auto input = [&](IdKind kind, uint32_t axis) {
+    return b.symbol(Op::Input, idIndex(kind, axis));
+  };
+  if (builtin == kIndexInDispatch) {
+    return linearIndex(
+        b, [&](uint32_t axis) { return input(IdKind::Global, axis); },
+        [&](uint32_t axis) {
+          return b.op(Op::Mul, input(IdKind::WorkgroupCount, axis), module_.workgroupSize[axis]);
+        });
+  }
+  const auto kind = static_cast<IdKind>(builtin / 3);
+  const uint32_t axis = builtin % 3;
+  const uint32_t size = module_.workgroupSize[axis];
+  if (!isPlan() || kind == IdKind::Local) return input(kind, axis);
+  if (kind == IdKind::WorkgroupCount)
+    return b.op(Op::Add, b.op(Op::DivU, b.op(Op::Sub, items(b, axis), 1), size), 1);
+  const Value first = arguments_.readWord(b, kLaunchFirstWorkgroupOffset + 4 * axis);
+  return b.op(Op::Add, b.op(Op::Mul, first, kind == IdKind::Global ? size : 1), input(kind, axis));
+}
+
+/// A word for each site, not one record, so that the lowest invocation wins without a race.
+void HostInterface::emitTrapReport(Builder& caller, Value site) {
+  if (!reportTrap_) {
+    const Type type = module_.types.array(module_.types.atomic(Type::I32), 0);
+    const GlobalId traps = module_.globals.add(
+        {"traps", type, AddressSpace::Storage, static_cast<uint32_t>(BindingRole::Traps)});
+    reportTrap_ =
+        addHelper(module_, "report_trap", {{"site", Type::I32}}, {}, [&](Builder& b, Values x) {
+          const Value invocation = !manifest_.isKernel
+                                       ? b.i32(0)
+                                       : linearIndex(
+                                             b, [&](uint32_t axis) { return globalId(b, axis); },
+                                             [&](uint32_t axis) { return items(b, axis); });
+          const Value mark = b.op(Op::Xor, invocation, ~0U);
+          b.op(Op::AtomicMaxU, b.element(traps, x[0]), mark);
+        });
+  }
+  caller.call(reportTrap_, {site});
+}
+
+}  // namespace gasmc::driver

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "driver/word_record.h"
+#include "gasmc/manifest.h"
+#include "ir/builder.h"
+
+namespace gasmc::driver {
+
+/// The code that stands between a host and the module's entry, for either layout. It fills in the
+/// manifest's slots as it goes.
+class HostInterface {
+ public:
+  HostInterface(ir::Module& module, Manifest& manifest) : module_(module), manifest_(manifest) {}
+
+  /// Makes the entry point, which takes `function`'s place as the root. `keptGlobals` live in a
+  /// buffer from call to call.
+  ir::FunctionId wrap(ir::FunctionId function, std::span<const uint64_t> fixedArguments,
+                      std::span<const ir::GlobalId> keptGlobals);
+
+  ir::Value emitBuiltin(ir::Builder& b, uint32_t builtin) const;
+  void emitTrapReport(ir::Builder& b, ir::Value site);
+
+ private:
+  bool isPlan() const { return manifest_.abi == Abi::Plan; }
+  void layOutBuffers(const ir::Function& function, bool takesArguments,
+                     std::span<const ir::GlobalId> keptGlobals);
+  ir::Value isSurplus(ir::Builder& b) const;
+  ir::Value items(ir::Builder& b, uint32_t axis) const {
+    return arguments_.readWord(b, kLaunchItemsOffset + 4 * axis);
+  }
+
+  ir::Module& module_;
+  Manifest& manifest_;
+  WordRecord arguments_;
+  WordRecord results_;
+  WordRecord globals_;
+  ir::FunctionId reportTrap_;
+};
+
+}  // namespace gasmc::driver

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "gasmc/compile.h"
+#include "ir/module.h"
+
+namespace gasmc::driver {
+
+/// Has one of the two functions.
+struct Pass {
+  std::string_view name;
+  std::function<void(ir::Module&, ir::Function&)> onFunction;
+  std::function<void(ir::Module&)> onModule;
+  bool isOptimisation = false;
+};
+
+/// Runs passes, and verifies, dumps and times each as the options ask.
+class PassRunner {
+ public:
+  PassRunner(ir::Module& module, const CompileOptions& options, Diagnostics& diagnostics)
+      : module_(module), options_(options), diagnostics_(diagnostics) {}
+
+  /// Function passes in a row take one function through all of them, callees first, while it is in
+  /// the cache. Stops at the first error.
+  void run(std::span<const Pass> passes);
+  /// For work that is no pass.
+  void time(std::string_view name, const std::function<void()>& work);
+  std::vector<PassTime> takeTimes() { return std::move(times_); }
+
+ private:
+  bool isOn(const Pass& pass) const {
+    return (options_.optimize || !pass.isOptimisation) && !diagnostics_.failed();
+  }
+  void runOnModule(const Pass& pass);
+  void runOnFunction(const Pass& pass, ir::FunctionId function);
+  void verify(const Pass& pass, ir::FunctionId function);
+
+  ir::Module& module_;
+  const CompileOptions& options_;
+  Diagnostics& diagnostics_;
+  std::vector<PassTime> times_;
+};
+
+}  // namespace gasmc::driver

@@ -1,0 +1,81 @@
+#include "driver/wasm_job.h"
+#include "lower/builtins.h"
+#include "lower/control_flow.h"
+#include "lower/float_bits.h"
+#include "lower/limit_arity.h"
+#include "lower/memory.h"
+#include "lower/split_i64.h"
+#include "opt/forward.h"
+#include "opt/globals.h"
+#include "opt/hoist.h"
+#include "opt/merge_stores.h"
+#include "opt/promote_locals.h"
+#include "opt/restructure.h"
+#include "opt/simplify.h"
+#include "opt/version_loops.h"
+#include "stack/promote_frames.h"
+
+namespace gasmc::driver {
+namespace {
+
+using ir::Function;
+using ir::Module;
+
+Pass onFunction(std::string_view name, std::function<void(Module&, Function&)> run) {
+  return {name, std::move(run), {}};
+}
+Pass onModule(std::string_view name, std::function<void(Module&)> run) {
+  return {name, {}, std::move(run)};
+}
+
+Pass optional(Pass pass) {
+  pass.isOptimisation = true;
+  return pass;
+}
+
+}  // namespace
+
+std::vector<Pass> WasmJob::passes() {
+  const bool isShared = manifest_.isKernel || !roots_.entry;
+  return {
+      onModule("translate", [this](Module&) { translate(); }),
+      onFunction("restructure", opt::restructure),
+      onFunction("promote-locals", opt::promoteLocals),
+      onModule("find-frames", [this](Module&) { findStack(); }),
+      optional(onModule("constant-globals", opt::foldConstantGlobals)),
+      onModule("entry-point", [this](Module&) { addEntryPoint(); }),
+
+      optional(onModule("count-calls", [this](Module& module) { inliner_.prepare(module); })),
+      optional(onFunction(
+          "inline",
+          [this](Module& module, Function& function) { inliner_.inlineCalls(module, function); })),
+      optional(onFunction("simplify", opt::simplify)),
+      optional(onFunction("promote-frames", stack::promoteFrames)),
+      optional(onModule("localise-globals", opt::localiseGlobals)),
+      onModule("place-frames", [this](Module&) { placeFrames(); }),
+      onModule("split-i64", lower::splitI64),
+
+      optional(onFunction("simplify-words", opt::simplify)),
+      optional(onFunction("hoist", opt::hoistInvariants)),
+      optional(onFunction("version-loops", opt::versionLoops)),
+      optional(onFunction("forward", opt::forwardMemory)),
+      optional(onFunction("merge-stores", opt::mergeStores)),
+
+      onModule("data", [this](Module&) { deliverData(); }),
+      onModule("floats", lower::lowerFloats),
+      onFunction("traps",
+                 [this](Module& module, Function& function) { traps_.lower(module, function); }),
+      onModule("memory", [isShared](Module& module) { lower::lowerMemory(module, isShared); }),
+      onModule("builtins",
+               [this](Module& module) {
+                 lower::lowerBuiltins(module, [this](ir::Builder& b, uint32_t builtin) {
+                   return host_.emitBuiltin(b, builtin);
+                 });
+               }),
+      onModule("arity", lower::limitArity),
+      optional(onFunction("simplify-lowered", opt::simplify)),
+      onFunction("control-flow", lower::lowerControlFlow),
+  };
+}
+
+}  // namespace gasmc::driver

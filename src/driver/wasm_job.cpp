@@ -1,0 +1,146 @@
+#include "driver/wasm_job.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/carried_globals.h"
+#include "base/text.h"
+#include "driver/memory_layout.h"
+#include "front/wasm/imports.h"
+#include "stack/place_frames.h"
+#include "stack/pointer_use.h"
+
+namespace gasmc::driver {
+
+using namespace ir;
+
+WasmJob::WasmJob(const wasm::ModuleInfo& info, const CompileOptions& options, Module& module,
+                 Manifest& manifest, Diagnostics& diagnostics)
+    : info_(info),
+      options_(options),
+      module_(module),
+      manifest_(manifest),
+      diagnostics_(diagnostics),
+      roots_(chooseRoots(info, options, diagnostics)),
+      data_(findInitialData(info, diagnostics)),
+      translation_(info, module, diagnostics),
+      host_(module, manifest) {
+  manifest.isKernel = std::ranges::any_of(
+      info.imports, [](const wasm::Import& import) { return wasm::builtinId(import).has_value(); });
+  manifest.memory.symbols = findSymbols(info);
+  manifest.memory.size = module.declaredMemoryBytes =
+      info.memory ? uint64_t{info.memory->minimum} * wasm::kPageBytes : 0;
+  // A library's user chooses the workgroup size, so nothing may be assumed of local ids.
+  module.workgroupSize =
+      roots_.entry ? options.workgroupSize : std::array{UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  if (roots_.entry && options.abi == Abi::Plan) {
+    traps_ = lower::TrapLowering([this](Builder& b, Value site) { host_.emitTrapReport(b, site); });
+  }
+}
+
+void WasmJob::translate() {
+  if (info_.start) {
+    diagnostics_
+        .error("unsupported-feature",
+               "the module has a start function, which gasmc does not support",
+               "Give globals constant initial values, or do the work in the entry.")
+        .functionName = info_.functionName(*info_.start);
+  }
+  const auto addRoot = [this](const wasm::Export& item, Linkage linkage) {
+    if (info_.functions[item.index].import) {
+      diagnostics_.error("unknown-entry",
+                         fmt::format("the export \"{}\" is an import, and has no code", item.name),
+                         "Name another with --entry.");
+      return FunctionId{};
+    }
+    const FunctionId id = translation_.function(item.index);
+    module_.functions[id].linkage = linkage;
+    module_.functions[id].comment = fmt::format("Exported as \"{}\".", escapeText(item.name));
+    return id;
+  };
+  if (roots_.entry) {
+    entry_ = addRoot(*roots_.entry, Linkage::Entry);
+    manifest_.entryExport = roots_.entry->name;
+  }
+  for (const wasm::Export& item : roots_.library) {
+    library_.push_back(addRoot(item, Linkage::Library));
+    manifest_.library.push_back({std::string(item.name)});
+  }
+  translation_.run();
+}
+
+void WasmJob::findStack() {
+  stack::StackRequest request{.hasOneInvocation = entry_ && !manifest_.isKernel,
+                              .dynamicBytes = options_.stackBytes};
+  std::vector<std::string_view> exportNames(info_.globals.size());
+  for (const wasm::Export& item : info_.exports) {
+    if (item.kind == wasm::ExternalKind::Global) exportNames[item.index] = item.name;
+  }
+  bool isFirst = true;
+  for (uint32_t index = 0; index < info_.globals.size(); ++index) {
+    const wasm::GlobalInfo& global = info_.globals[index];
+    if (const GlobalId id = translation_.globals()[index];
+        id && global.type == wasm::ValType::I32) {
+      const bool isNamed =
+          global.name.ends_with("__stack_pointer") || exportNames[index] == "__stack_pointer";
+      request.candidates.push_back({id, isNamed, isFirst && exportNames[index].empty()});
+    }
+    isFirst &= global.import.has_value();
+  }
+  for (const lower::InitialData& data : data_) {
+    request.data.push_back(
+        {data.segment.address,
+         static_cast<uint32_t>(data.segment.address + data.segment.bytes.size())});
+  }
+  const stack::StackLayout layout = stack::findFrames(module_, request, diagnostics_);
+  stackPointer_ = layout.pointer;
+  manifest_.memory.stackBegin = layout.range.begin;
+  manifest_.memory.stackEnd = layout.range.end;
+}
+
+void WasmJob::refuseCarriedGlobals(std::span<const GlobalId> written) {
+  const std::vector<FunctionId> order = module_.bottomUp();
+  for (const GlobalId global : analysis::findReadFirst(module_, entry_, written)) {
+    const auto restores = [&](FunctionId id) {
+      return stack::findPointerUse(module_, module_.functions[id].body, global).isRestored;
+    };
+    if (module_.globals[global].type == Type::I32 && std::ranges::all_of(order, restores)) continue;
+    diagnostics_.error("carried-global",
+                       fmt::format("the program carries the global {} from call to call, and --abi "
+                                   "single keeps only memory",
+                                   module_.globals[global].name),
+                       "Use --abi plan, which keeps globals too, or keep the value in memory.");
+    return;
+  }
+}
+
+void WasmJob::addEntryPoint() {
+  if (!entry_) return;
+  std::vector<GlobalId> kept;
+  if (!manifest_.isKernel) {
+    kept = analysis::findWrittenGlobals(module_);
+    std::erase(kept, stackPointer_);
+    if (options_.abi == Abi::Single) refuseCarriedGlobals(std::exchange(kept, {}));
+  }
+  entry_ = host_.wrap(entry_, roots_.fixedArguments, kept);
+}
+
+void WasmJob::placeFrames() {
+  using Kind = stack::Overflow::Kind;
+  const Kind kind = !entry_                     ? Kind::Refuse
+                    : !manifest_.isKernel       ? Kind::SharedMemory
+                    : options_.abi == Abi::Plan ? Kind::Scratch
+                                                : Kind::Refuse;
+  scratchBytes_ = stack::placeFrames(module_, {kind, static_cast<uint32_t>(BindingRole::Scratch)},
+                                     diagnostics_);
+}
+
+void WasmJob::deliverData() {
+  if (!options_.hostReadsManifest && !data_.empty())
+    return lower::embedData(module_, data_, diagnostics_);
+  for (lower::InitialData& data : data_) manifest_.memory.data.push_back(std::move(data.segment));
+}
+
+}  // namespace gasmc::driver

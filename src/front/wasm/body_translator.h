@@ -1,0 +1,119 @@
+#pragma once
+
+// Decodes, validates and translates a function body in one pass, by the algorithm in the appendix
+// of the Wasm spec. Operands carry their IR value, which is none wherever the builder is
+// unreachable. body_translator.cpp holds the stacks and the control flow, body_instructions.cpp the
+// rest.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "front/wasm/opcodes.h"
+#include "front/wasm/translate.h"
+#include "ir/builder.h"
+
+namespace gasmc::wasm {
+
+class BodyTranslator {
+ public:
+  explicit BodyTranslator(Translation& translation)
+      : translation_(translation), info_(translation.info()) {}
+
+  /// Locals stay variables, for a later pass to promote.
+  ir::Body translate(uint32_t function) { return process(function, true); }
+  void validate(uint32_t function) { process(function, false); }
+
+ private:
+  using Types = std::span<const ValType>;
+
+  struct Operand {
+    ValType type = ValType::Unknown;
+    ir::Value value;  ///< An i32 may still be the bool that a comparison gave.
+  };
+
+  enum class Kind : uint8_t { Function, Block, Loop, If, Else };
+  struct Control {
+    Kind kind = Kind::Block;
+    Types params;
+    Types results;
+    size_t height = 0;
+    ir::Value region;
+    bool isPolymorphic = false;        ///< After a jump, where the stack gives any type.
+    std::vector<ir::Value> arguments;  ///< An if's, to be given to its else arm too.
+
+    Types labelTypes() const { return kind == Kind::Loop ? params : results; }
+  };
+
+  struct LocalRun {
+    uint32_t end = 0;
+    ValType type = ValType::I32;
+  };
+  struct LocalSlot {
+    uint32_t function = ir::LocalId::kNone;  ///< Slots are reused without being cleared.
+    ValType type = ValType::I32;
+    ir::LocalId id;
+  };
+
+  ir::Body process(uint32_t function, bool emitsCode);
+  void declareLocals();
+  void receiveParams();
+  ir::NameId localName(uint32_t index);
+  const LocalSlot& localSlot(uint32_t index, bool needsVariable);
+  bool live() const { return b_->reachable() && r_->ok(); }
+  /// Whether code is being emitted for a value of this type; refuses the type if it cannot be.
+  bool emits(ValType type);
+  void refuseIfLive(std::string_view feature, std::string_view advice);
+  uint32_t index(size_t count, std::string_view what);
+
+  void push(ValType type, ir::Value value = {}) { stack_.push_back({type, value}); }
+  void pushAll(Types types, ir::Values values);
+  Operand popOperand(ValType expected);
+  ir::Value asWord(ir::Value value);
+  ir::Value pop(ValType expected) { return asWord(popOperand(expected).value); }
+  ir::Value popCondition();
+  /// Into `popped_`, in order.
+  ir::Values popAll(Types types);
+  void markUnreachable();
+
+  void instruction(uint8_t code);
+  void beginRegion(Kind kind);
+  void leaveArm();
+  void beginElse();
+  void endRegion();
+  const Control& label(uint32_t depth);
+  void jump(const Control& target, ir::Values values);
+  void branch(uint32_t depth);
+  void branchIf();
+  void branchTable();
+
+  // Both return the callee's result types.
+  Types call();
+  Types callIndirect();
+  void returnResults(Types calleeResults);
+  void select(bool isTyped);
+  void accessLocal(uint8_t code);
+  void accessGlobal(bool isSet);
+  void constant(ValType type, uint64_t bits);
+  void requireMemory();
+  void memoryIndex();
+  uint32_t memoryArgument(const Opcode& opcode);
+  void fixedType(uint8_t prefix, uint32_t code);
+  void bulkMemory(uint32_t code);
+  ValType tableType();
+  void tableInstruction(uint32_t code);
+  void referenceInstruction(uint8_t code);
+
+  Translation& translation_;
+  const ModuleInfo& info_;
+  uint32_t function_ = 0;
+  Reader* r_ = nullptr;
+  ir::Builder* b_ = nullptr;
+  std::vector<Operand> stack_;
+  std::vector<Control> controls_;
+  std::vector<ir::Value> popped_;
+  std::vector<LocalRun> localRuns_;
+  std::vector<LocalSlot> localSlots_;
+};
+
+}  // namespace gasmc::wasm

@@ -1,0 +1,16 @@
+#pragma once
+
+// Wasm's memory instructions, as one Bounds check and then accesses of a word at most.
+
+#include "front/wasm/opcodes.h"
+#include "ir/builder.h"
+
+namespace gasmc::wasm {
+
+ir::Value emitLoad(ir::Builder& b, const Opcode& opcode, ir::Value address, uint32_t offset);
+void emitStore(ir::Builder& b, const Opcode& opcode, ir::Value address, uint32_t offset,
+               ir::Value value);
+void emitFill(ir::Builder& b, ir::Value to, ir::Value byte, ir::Value count);
+void emitCopy(ir::Builder& b, ir::Value to, ir::Value from, ir::Value count);
+
+}  // namespace gasmc::wasm

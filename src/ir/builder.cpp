@@ -1,0 +1,378 @@
+#include "ir/builder.h"
+
+#include <algorithm>
+
+#include "ir/fold.h"
+
+namespace gasmc::ir {
+namespace {
+
+size_t hashOf(const Inst& inst) {
+  constexpr uint64_t kOdd = 0x9e37'79b9'7f4a'7c15;
+  const uint64_t rest = static_cast<uint64_t>(inst.op) << 56 | static_cast<uint64_t>(inst.type)
+                                                                   << 40;
+  const uint64_t mixed = (inst.bits() * kOdd >> 20) ^ rest ^ uint64_t { inst.imm } << 16 ^
+                         static_cast<uint32_t>(inst.args[2].index);
+  return (mixed * kOdd) >> 36;
+}
+
+bool computeSame(const Inst& a, const Inst& b) {
+  return a.op == b.op && a.args == b.args && a.imm == b.imm && a.type == b.type;
+}
+
+Value& valueOf(Value& slot) { return slot; }
+Value& valueOf(auto& slot) { return slot.value; }
+
+/// The slot of an open-addressed table that holds an equal instruction, or the free one for it.
+template <typename Slot>
+Slot& findSlot(std::vector<Slot>& table, const Body& body, const Inst& inst) {
+  for (size_t i = hashOf(inst);; ++i) {
+    Slot& slot = table[i & (table.size() - 1)];
+    if (!valueOf(slot) || computeSame(body[valueOf(slot)], inst)) return slot;
+  }
+}
+
+template <typename Slot>
+void grow(std::vector<Slot>& table, const Body& body) {
+  std::vector<Slot> old(table.size() * 4);
+  old.swap(table);
+  for (Slot& slot : old) {
+    if (valueOf(slot)) findSlot(table, body, body[valueOf(slot)]) = slot;
+  }
+}
+
+}  // namespace
+
+Builder::Builder(Module& module, BuildMode mode, size_t expectedSize)
+    : module_(module),
+      folding_(mode == BuildMode::Folding),
+      symbolTable_(std::bit_ceil(expectedSize / 4 + 32)) {
+  const size_t room = expectedSize + expectedSize / 4 + 16;
+  body_.insts.reserve(room);
+  body_.symbols.reserve(expectedSize / 8 + 8);
+  body_.effects = 0;
+  if (folding_) {
+    body_.facts.reserve(room);
+    numbering_.resize(std::bit_ceil(room));
+  }
+  openScope();
+}
+
+Body Builder::finish() {
+  forgetAssumptions(0);
+  body_.effects &= kCallEffects;
+  return std::move(body_);
+}
+
+void Builder::suggestName(Value v, NameId name) {
+  if (name && !v.isSymbol() && !body_[v].name) body_.insts[v.index].name = name;
+}
+
+void Builder::learn(Value v, const Facts& facts) {
+  if (folding_) body_.facts[v.index] = intersect(body_.facts[v.index], facts);
+}
+
+Value Builder::symbol(const Inst& inst) {
+  Value& slot = findSlot(symbolTable_, body_, inst);
+  if (slot) return slot;
+  const Value v{~static_cast<int32_t>(body_.symbols.size())};
+  slot = v;
+  body_.symbols.push_back(inst);
+  if (folding_) symbolFacts_.push_back(module_.symbolFacts(inst));
+  body_.ops.set(static_cast<size_t>(inst.op));
+  body_.hasI64 |= inst.type == Type::I64;
+  body_.hasF32 |= inst.type == Type::F32;
+  if (body_.symbols.size() * 2 > symbolTable_.size()) grow(symbolTable_, body_);
+  return v;
+}
+
+Value Builder::constant(Type type, uint64_t bits) {
+  bits &= allBits(type);
+  return symbol(
+      {.op = Op::Const,
+       .type = type,
+       .args = {Value{static_cast<int32_t>(bits)}, Value{static_cast<int32_t>(bits >> 32)}}});
+}
+
+Value Builder::globalPtr(GlobalId global) {
+  const Global& variable = module_.globals[global];
+  return symbol({.op = Op::GlobalPtr,
+                 .type = module_.types.pointer(variable.space, variable.type),
+                 .imm = global.index});
+}
+
+Value Builder::append(const Inst& inst) {
+  const Value v = body_.end();
+  body_.insts.push_back(inst);
+  body_.insts.back().offset = offset_;
+  body_.ops[static_cast<size_t>(inst.op)] = true;
+  body_.effects |= module_.effects(inst);
+  body_.hasI64 |= inst.type == Type::I64;
+  body_.hasF32 |= inst.type == Type::F32;
+  if (folding_) body_.facts.push_back(inst.type == Type::Bool ? Facts::anyBool() : Facts{});
+  if (has(inst.op, kTerminates)) reachable_ = false;
+  return v;
+}
+
+Inst Builder::variadic(Op op, uint32_t imm, Values operands) {
+  const Value start{static_cast<int32_t>(body_.pool.size())};
+  body_.pool.insert(body_.pool.end(), operands.begin(), operands.end());
+  return {.op = op, .imm = imm, .args = {start, Value{static_cast<int32_t>(operands.size())}}};
+}
+
+Value Builder::emit(Inst inst) {
+  if (inst.type == Type::Void) inst.type = resultType(module_.types, body_, inst);
+  if (!reachable_) return constant(inst.type, 0);
+  if (!folding_) return append(inst);
+  if (inst.op == Op::TrapIf) {
+    const Facts condition = facts(inst.args[0]);
+    if (condition.isConstant())
+      return condition.start == 0 ? Value{} : append({.op = Op::Trap, .imm = inst.imm});
+    assume(inst.args[0], false);
+  }
+  if (inst.op == Op::Access && body_.isConstant(inst.args[1])) {
+    // Only dead code and loads ahead of their checks go past the end, but WGSL would refuse them.
+    const uint32_t count = module_.types[module_.types[body_.typeOf(inst.args[0])].element].count;
+    inst.args[1] = i32(std::min(body_.word(inst.args[1]), count - 1));
+  }
+  // A pointer stays beside its use, since no variable could carry it elsewhere.
+  if (has(inst.op, kPure) && inst.op != Op::Access && inst.op != Op::LocalPtr) {
+    if (inst.op == Op::Select) inst.args[0] = knownConstant(inst.args[0]);
+    if (const Value folded = fold(*this, inst)) return folded;
+    return numbered(inst);
+  }
+  if (inst.op == Op::Load || inst.op == Op::Store) {
+    const uint32_t low = inst.width() - 1;
+    const Facts& base = facts(inst.args[0]);
+    if (base.knowsBits(low) && ((base.ones + inst.imm) & low) == 0) inst.flags |= kAligned;
+  }
+  const Value v = append(inst);
+  if (inst.op == Op::Load)
+    body_.facts.back() = Module::deriveFacts(body_, inst, [](Value) { return Facts{}; });
+  return v;
+}
+
+Value Builder::knownConstant(Value v) {
+  return folding_ && facts(v).isConstant() ? constant(body_.typeOf(v), facts(v).start) : v;
+}
+
+Value Builder::find(const Inst& inst) {
+  const Numbered& slot = findSlot(numbering_, body_, inst);
+  return slot.value && scopeIsOpen_[slot.scope] != 0 ? slot.value : Value{};
+}
+
+Value Builder::numbered(const Inst& inst) {
+  Numbered& slot = findSlot(numbering_, body_, inst);
+  if (slot.value && scopeIsOpen_[slot.scope] != 0) return slot.value;
+
+  const Facts known =
+      Module::deriveFacts(body_, inst, [this](Value v) -> const Facts& { return facts(v); });
+  if (known.isConstant()) return constant(inst.type, known.start);
+  if (!slot.value) ++numberedCount_;
+  const Value v = append(inst);
+  body_.facts.back() = known;
+  slot = {v, openScopes_.back()};
+  if (numberedCount_ * 4 > numbering_.size() * 3) grow(numbering_, body_);
+  return v;
+}
+
+Value Builder::op(Op op, Value a, uint64_t bits) {
+  return this->op(op, a,
+                  constant(info(op).rule == TypeRule::Shift ? Type::I32 : body_.typeOf(a), bits));
+}
+
+Value Builder::construct(Type type, Values parts) {
+  if (!reachable_) return constant(type, 0);
+  Inst inst = variadic(Op::Construct, 0, parts);
+  inst.type = type;
+  return append(inst);
+}
+
+Value Builder::param(Type type) { return append({.op = Op::Param, .type = type}); }
+
+Values Builder::call(FunctionId callee, Values arguments, std::span<const Type> results) {
+  if (reachable_) append(variadic(Op::Call, callee.index, arguments));
+  results_.clear();
+  for (const Type type : results) {
+    results_.push_back(reachable_ ? append({.op = Op::Result, .type = type}) : constant(type, 0));
+  }
+  return results_;
+}
+
+void Builder::openScope() {
+  openScopes_.push_back(static_cast<uint32_t>(scopeIsOpen_.size()));
+  scopeIsOpen_.push_back(1);
+}
+
+void Builder::closeScopes(uint32_t mark) {
+  for (; openScopes_.size() > mark; openScopes_.pop_back()) scopeIsOpen_[openScopes_.back()] = 0;
+}
+
+Value Builder::open(const Inst& opener) {
+  const Value v = reachable_ ? append(opener) : Value{};
+  regions_.push_back({.opener = v,
+                      .lastMarker = v,
+                      .scopeMark = static_cast<uint32_t>(openScopes_.size()),
+                      .assumptionMark = static_cast<uint32_t>(factsBeforeAssumptions_.size())});
+  openScope();
+  return v;
+}
+
+Value Builder::openBranch(Op op, Value selector) {
+  if (reachable_) selector = knownConstant(selector);
+  if (!folding_ || !reachable_ || !body_.isConstant(selector))
+    return open({.op = op, .args = {selector}});
+  const Value v = beginBlock();
+  regions_.back().knownSelector = selector;
+  return v;
+}
+
+Value Builder::beginBlock() { return open({.op = Op::Block}); }
+
+Value Builder::beginIf(Value condition) {
+  const Value v = openBranch(Op::If, condition);
+  Region& region = regions_.back();
+  region.needsElse = true;
+  if (region.knownSelector) {
+    reachable_ = !body_.isConstant(region.knownSelector, 0);
+  } else if (folding_ && reachable_) {
+    assume(condition, true);
+  }
+  return v;
+}
+
+Value Builder::beginSwitch(Value selector) {
+  const Value v = openBranch(Op::Switch, selector);
+  reachable_ = false;
+  return v;
+}
+
+Value Builder::beginLoop(Values initial) {
+  const Value v = open(reachable_ ? variadic(Op::Loop, 0, initial) : Inst{});
+  if (!v) return v;
+  for (const Value value : initial) param(body_.typeOf(value));
+  body_.hasRegionValues |= !initial.empty();
+  return v;
+}
+
+void Builder::exitIfReachable() { exit(regions_.back().opener); }
+
+void Builder::beginArm(const Inst& marker) {
+  Region& region = regions_.back();
+  closeScopes(region.scopeMark);
+  forgetAssumptions(region.assumptionMark);
+  openScope();
+  body_.insts[region.lastMarker.index].imm = body_.end().index;
+  region.lastMarker = append(marker);
+  reachable_ = true;
+}
+
+void Builder::beginElse() {
+  exitIfReachable();
+  Region& region = regions_.back();
+  region.needsElse = false;
+  if (!region.opener) return;
+  if (region.knownSelector) {
+    reachable_ = body_.isConstant(region.knownSelector, 0);
+  } else {
+    beginArm({.op = Op::Else});
+    if (folding_) assume(body_[region.opener].args[0], false);
+  }
+}
+
+void Builder::beginCase(Values selectors, bool isDefault) {
+  exitIfReachable();
+  Region& region = regions_.back();
+  if (!region.opener) return;
+  if (region.knownSelector) {
+    const bool matches = std::ranges::find(selectors, region.knownSelector) != selectors.end();
+    reachable_ = !region.armTaken && (matches || isDefault);
+    region.armTaken |= reachable_;
+    return;
+  }
+  Inst marker = variadic(Op::Case, 0, selectors);
+  marker.flags = isDefault ? kDefaultCase : 0;
+  beginArm(marker);
+}
+
+Builder::Region& Builder::regionOf(Value opener) {
+  // Reachable code lies only in regions that were really opened, so the openers rise.
+  return *std::ranges::lower_bound(regions_, opener, {}, &Region::opener);
+}
+
+void Builder::exit(Value region, Values values) {
+  if (!reachable_) return;
+  Region& target = regionOf(region);
+  target.lastExit = append(variadic(Op::Exit, region.index, values));
+  ++target.exitCount;
+  for (size_t i = 0; folding_ && i < values.size(); ++i) {
+    if (target.exitCount == 1) target.merged.push_back({values[i], facts(values[i])});
+    Region::Merged& merged = target.merged[i];
+    if (merged.same != values[i]) merged.same = {};
+    if (merged.facts != facts(values[i])) merged.facts = unite(merged.facts, facts(values[i]));
+  }
+}
+
+void Builder::continueLoop(Value loop, Values values) {
+  if (reachable_) append(variadic(Op::Continue, loop.index, values));
+}
+
+void Builder::ret(Values values) {
+  if (reachable_) append(variadic(Op::Return, 0, values));
+}
+
+void Builder::returnZeros(std::span<const Type> results) {
+  std::vector<Value> zeros;
+  for (const Type type : results) zeros.push_back(constant(type, 0));
+  ret(zeros);
+}
+
+/// Takes the brackets off a block that is left at its end or not at all.
+bool Builder::dissolve(const Region& region) {
+  if (!folding_ || !body_.is(region.opener, Op::Block) || region.exitCount > 1) return false;
+  if (region.exitCount == 1) {
+    if (region.lastExit != body_.end() - 1) return false;
+    const Values values = body_.operands(region.lastExit);
+    results_.assign(values.begin(), values.end());
+    body_.insts.pop_back();
+    body_.facts.pop_back();
+    reachable_ = true;
+  }
+  body_.insts[region.opener.index] = {};
+  return true;
+}
+
+void Builder::makeResults(const Region& region) {
+  const Values passed = body_.operands(region.lastExit);
+  body_.hasRegionValues |= !passed.empty();
+  for (size_t i = 0; i < passed.size(); ++i) {
+    results_.push_back(append({.op = Op::Result, .type = body_.typeOf(passed[i])}));
+    if (!folding_) continue;
+    const auto& [same, known] = region.merged[i];
+    body_.facts.back() = known;
+    if (same && same < region.opener) results_.back() = same;
+  }
+}
+
+Values Builder::end() {
+  if (regions_.back().needsElse) beginElse();
+  exitIfReachable();
+  const Region region = std::move(regions_.back());
+  regions_.pop_back();
+  results_.clear();
+  if (region.opener && dissolve(region)) return results_;
+
+  closeScopes(region.scopeMark);
+  // What the last arm assumed still holds if its end is the only way out, as after an early exit.
+  if (region.exitCount != 1 || region.lastExit != body_.end() - 1)
+    forgetAssumptions(region.assumptionMark);
+  if (!region.opener) return results_;
+  const Value end = append({.op = Op::End, .imm = static_cast<uint32_t>(region.opener.index)});
+  body_.insts[region.lastMarker.index].imm = end.index;
+  body_.insts[region.opener.index].args[2] = end;
+  reachable_ = region.exitCount != 0;
+  if (reachable_) makeResults(region);
+  return results_;
+}
+
+}  // namespace gasmc::ir

@@ -1,0 +1,72 @@
+// Rules for floats. Each keeps every result bit but a NaN's.
+
+#include <cmath>
+
+#include "ir/fold.h"
+
+namespace gasmc::ir {
+namespace {
+
+/// WGSL refuses constant edges that are not in order, though it defines the result at run time.
+bool hasBadEdges(Builder& b, Value low, Value high) {
+  if (!b.body().isConstant(low) || !b.body().isConstant(high)) return false;
+  return b.body().isConstant(b.op(Op::FLt, low, high), 0);
+}
+
+Value smoothstepFormula(Builder& b, Value low, Value high, Value x) {
+  const Value t =
+      b.op(Op::Saturate, b.op(Op::FDiv, b.op(Op::FSub, x, low), b.op(Op::FSub, high, low)));
+  return b.op(Op::FMul, b.op(Op::FMul, t, t),
+              b.op(Op::FSub, b.f32(3), b.op(Op::FMul, b.f32(2), t)));
+}
+
+bool isKnownTrue(Builder& b, Op comparison, Value x, Value y) {
+  const Value found = b.find({.op = comparison, .type = Type::Bool, .args = {x, y}});
+  return found && b.facts(found).minU() == 1;
+}
+
+/// LLVM guards each trapping conversion with one of these two tests.
+bool isKnownToFit(Builder& b, Value x, bool isSigned, uint32_t bits) {
+  if (b[x].type != Type::F32) return false;
+  const Value limit = b.f32(std::ldexp(1.0F, static_cast<int>(bits) - (isSigned ? 1 : 0)));
+  if (!isSigned) return isKnownTrue(b, Op::FLt, x, limit) && isKnownTrue(b, Op::FLe, b.f32(0), x);
+  const Inst operand = b[x];
+  if (operand.op == Op::FNeg || operand.op == Op::FAbs) x = operand.args[0];
+  const Value magnitude = b.find({.op = Op::FAbs, .type = Type::F32, .args = {x}});
+  return magnitude && isKnownTrue(b, Op::FLt, magnitude, limit);
+}
+
+bool isKnownNumber(Builder& b, Value x) {
+  if (b[x].op == Op::ConvertS || b[x].op == Op::ConvertU) return true;
+  return isKnownToFit(b, x, true, 32) || isKnownToFit(b, x, false, 32) ||
+         isKnownToFit(b, x, true, 64) || isKnownToFit(b, x, false, 64);
+}
+
+}  // namespace
+
+Value foldFloat(Builder& b, const Inst& inst) {
+  const auto [x, y, z] = inst.args;
+  const Inst operand = b[x];
+  switch (inst.op) {
+    case Op::Bitcast:
+      return operand.op == Op::Bitcast && b[operand.args[0]].type == inst.type ? operand.args[0]
+                                                                               : Value{};
+    case Op::FNeg: return operand.op == Op::FNeg ? operand.args[0] : Value{};
+    case Op::FAbs:
+      return operand.op == Op::FNeg || operand.op == Op::FAbs ? b.op(Op::FAbs, operand.args[0])
+                                                              : Value{};
+    // Devices assume that there are no NaNs, and would answer these without looking.
+    case Op::FEq:
+    case Op::FLe: return x == y ? b.op(Op::Not, b.op(Op::IsNan, x)) : Value{};
+    case Op::FLt: return x == y ? b.boolean(false) : Value{};
+    case Op::IsNan: return isKnownNumber(b, x) ? b.boolean(false) : Value{};
+    case Op::FitsS:
+    case Op::FitsU:
+      return isKnownToFit(b, x, inst.op == Op::FitsS, inst.imm) ? b.boolean(true) : Value{};
+    case Op::Clamp: return hasBadEdges(b, y, z) ? b.op(Op::FMin, b.op(Op::FMax, x, y), z) : Value{};
+    case Op::Smoothstep: return hasBadEdges(b, x, y) ? smoothstepFormula(b, x, y, z) : Value{};
+    default: return {};
+  }
+}
+
+}  // namespace gasmc::ir

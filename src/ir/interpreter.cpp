@@ -1,0 +1,263 @@
+#include "ir/interpreter.h"
+
+#include <algorithm>
+
+#include "gasmc/manifest.h"
+#include "ir/evaluate.h"
+
+namespace gasmc::ir {
+
+Interpreter::Interpreter(const Module& module, std::span<const std::span<uint32_t>> buffers)
+    : module_(module), buffers_(buffers), layouts_(module.functions.size()) {
+  for (const Global& global : module.globals) {
+    const size_t start = initialGlobals_.size();
+    globalSlots_.push_back(static_cast<uint32_t>(start));
+    if (global.isBound()) continue;
+    initialGlobals_.insert(initialGlobals_.end(), global.initial.begin(), global.initial.end());
+    initialGlobals_.resize(start + sizeOf(global.type));
+  }
+  registers_ = initialGlobals_;
+}
+
+void Interpreter::beginInvocation(const Ids& ids) {
+  ids_ = ids;
+  registers_ = initialGlobals_;
+}
+
+const Interpreter::Layout& Interpreter::layoutOf(FunctionId function) {
+  std::optional<Layout>& layout = layouts_[function.index];
+  if (layout) return *layout;
+  const Body& body = module_.functions[function].body;
+  layout = Layout{ValueMap<uint32_t>(body)};
+  for (Value v = Body::begin() - std::ssize(body.symbols); v < body.end(); ++v) {
+    layout->slots[v] = layout->size;
+    layout->size += module_.types.scalarCount(body.typeOf(v));
+  }
+  for (const Local& local : body.locals) {
+    layout->localSlots.push_back(layout->size);
+    layout->size += sizeOf(local.type);
+  }
+  return *layout;
+}
+
+uint64_t Interpreter::memoryBytes() const {
+  return std::min<uint64_t>(buffers_[module_.globals[module_.memory].binding].size_bytes(),
+                            kMaxMemoryBytes);
+}
+
+uint64_t Interpreter::symbolValue(const Inst& symbol) const {
+  switch (symbol.op) {
+    case Op::GlobalPtr: return pointerTo(symbol.global());
+    case Op::Frame: return module_.frames[symbol.imm].address;
+    case Op::Builtin:
+    case Op::Input: return ids_[symbol.imm];
+    case Op::MemoryWords: return memoryBytes() / 4;
+    default: return symbol.bits();
+  }
+}
+
+void Interpreter::enter(FunctionId function) {
+  const Body& body = module_.functions[function].body;
+  now_ = {&body, &layoutOf(function), registers_.size(), Body::begin()};
+  registers_.resize(now_.base + now_.layout->size + 1);
+  for (Value v = Body::begin() - std::ssize(body.symbols); v.isSymbol(); ++v)
+    *slot(v) = symbolValue(body[v]);
+  deliver(Body::begin());
+}
+
+void Interpreter::gather(Values values) {
+  passing_.clear();
+  for (const Value v : values) {
+    const uint64_t* bits = slot(v);
+    for (uint32_t i = 0; i < sizeOf(now_.body->typeOf(v)); ++i) passing_.push_back(bits[i]);
+  }
+}
+
+/// Values that are received together lie side by side.
+void Interpreter::deliver(Value first) {
+  if (!passing_.empty()) std::ranges::copy(passing_, slot(first));
+  now_.next = first;
+}
+
+Value Interpreter::caseFor(Value opener) {
+  const Body& body = *now_.body;
+  const uint32_t selector = word(body[opener].args[0]);
+  const auto matches = [&](Value label) { return body.word(label) == selector; };
+  Value marker = body[opener].target();
+  while (body[marker].flags != kDefaultCase &&
+         std::ranges::none_of(body.operands(marker), matches)) {
+    marker = body[marker].target();
+  }
+  return marker;
+}
+
+Interpreter::Outcome Interpreter::call(FunctionId function, std::span<const uint64_t> arguments) {
+  const auto trap = [&](TrapKind kind) {
+    callers_.clear();
+    registers_.resize(initialGlobals_.size());
+    return Outcome{kind, {}};
+  };
+  passing_.assign(arguments.begin(), arguments.end());
+  enter(function);
+  while (true) {
+    const Value v = now_.next;
+    const Inst& inst = now_.body->insts[v.index];
+    ++now_.next;
+    switch (inst.op) {
+      case Op::Nop:
+      case Op::Param:
+      case Op::Result:
+      case Op::Block: break;
+      case Op::If:
+        if (word(inst.args[0]) == 0) now_.next = inst.target() + 1;
+        break;
+      case Op::Switch: now_.next = caseFor(v) + 1; break;
+      case Op::Loop:
+      case Op::Exit:
+      case Op::Continue:
+        gather(now_.body->operands(inst));
+        deliver(inst.op == Op::Loop ? v + 1 : now_.body->receiver(inst));
+        break;
+      case Op::Call:
+        gather(now_.body->operands(inst));
+        callers_.push_back(now_);
+        enter(inst.callee());
+        break;
+      case Op::Return:
+        gather(now_.body->operands(inst));
+        registers_.resize(now_.base);
+        if (callers_.empty()) return {std::nullopt, passing_};
+        now_ = callers_.back();
+        callers_.pop_back();
+        deliver(now_.next);
+        break;
+      case Op::Trap: return trap(static_cast<TrapKind>(inst.imm));
+      case Op::TrapIf:
+        if (word(inst.args[0]) != 0) return trap(static_cast<TrapKind>(inst.imm));
+        break;
+      case Op::Bounds:
+        if (*slot(inst.args[0]) + *slot(inst.args[1]) > memoryBytes())
+          return trap(TrapKind::OutOfBounds);
+        break;
+      default: has(inst.op, kEvaluable) ? executeArithmetic(v, inst) : execute(v, inst);
+    }
+  }
+}
+
+uint64_t Interpreter::pointerTo(GlobalId global) const {
+  const Global& variable = module_.globals[global];
+  return variable.isBound() ? (uint64_t{variable.binding} + 1) << 32 : globalSlots_[global.index];
+}
+
+uint64_t Interpreter::read(uint64_t pointer) const {
+  const auto index = static_cast<uint32_t>(pointer);
+  if (pointer == index) return index < registers_.size() ? registers_[index] : 0;
+  const std::span<uint32_t> buffer = buffers_[(pointer >> 32) - 1];
+  return index < buffer.size() ? buffer[index] : 0;
+}
+
+void Interpreter::write(uint64_t pointer, uint64_t bits) {
+  const auto index = static_cast<uint32_t>(pointer);
+  if (pointer == index) {
+    if (index < registers_.size()) registers_[index] = bits;
+  } else if (const std::span<uint32_t> buffer = buffers_[(pointer >> 32) - 1];
+             index < buffer.size()) {
+    buffer[index] = static_cast<uint32_t>(bits);
+  }
+}
+
+void Interpreter::read(uint64_t pointer, Value into) {
+  for (uint32_t i = 0; i < sizeOf(now_.body->typeOf(into)); ++i) slot(into)[i] = read(pointer + i);
+}
+
+void Interpreter::write(uint64_t pointer, Value from) {
+  for (uint32_t i = 0; i < sizeOf(now_.body->typeOf(from)); ++i) write(pointer + i, slot(from)[i]);
+}
+
+void Interpreter::executeArithmetic(Value v, const Inst& inst) {
+  const Type operandType = now_.body->typeOf(inst.args[0]);
+  const Type resultLane = module_.types.laneType(inst.type);
+  const Type operandLane = module_.types.laneType(operandType);
+  for (uint32_t lane = 0; lane < sizeOf(inst.type); ++lane) {
+    std::array<uint64_t, 3> bits{};
+    for (size_t i = 0; i < info(inst.op).operands; ++i) bits[i] = slot(inst.args[i])[lane];
+    slot(v)[lane] = evaluate(inst.op, inst.imm, resultLane, operandLane, bits);
+  }
+}
+
+void Interpreter::execute(Value v, const Inst& inst) {
+  const Body& body = *now_.body;
+  switch (inst.op) {
+    case Op::LocalGet: return read(pointerTo(inst.local()), v);
+    case Op::LocalSet: return write(pointerTo(inst.local()), inst.args[0]);
+    case Op::LocalPtr: *slot(v) = pointerTo(inst.local()); return;
+    case Op::GlobalGet: return read(pointerTo(inst.global()), v);
+    case Op::GlobalSet: return write(pointerTo(inst.global()), inst.args[0]);
+    case Op::Load:
+    case Op::Store: return executeBytes(v, inst);
+    case Op::Construct:
+      gather(body.operands(inst));
+      std::ranges::copy(passing_, slot(v));
+      return;
+    case Op::Extract: {
+      const uint32_t offset = module_.types.scalarOffset(body.typeOf(inst.args[0]), inst.imm);
+      std::copy_n(slot(inst.args[0]) + offset, sizeOf(inst.type), slot(v));
+      return;
+    }
+    case Op::Select:
+      for (uint32_t i = 0; i < sizeOf(inst.type); ++i) {
+        const uint64_t condition = slot(inst.args[0])[isScalar(body.typeOf(inst.args[0])) ? 0 : i];
+        slot(v)[i] = slot(inst.args[condition != 0 ? 1 : 2])[i];
+      }
+      return;
+    default: executePointer(v, inst);
+  }
+}
+
+void Interpreter::executePointer(Value v, const Inst& inst) {
+  const uint64_t pointer = *slot(inst.args[0]);
+  const Type pointee = module_.types[now_.body->typeOf(inst.args[0])].element;
+  const TypeInfo& target = module_.types[pointee];
+  switch (inst.op) {
+    case Op::Access: {
+      // Clamped as WebGPU does; the end of a buffer is minded where it is read or written.
+      const uint32_t last =
+          target.count != 0 ? target.count - 1 : INT32_MAX / sizeOf(target.element);
+      *slot(v) = pointer + module_.types.scalarOffset(pointee, std::min(word(inst.args[1]), last));
+      return;
+    }
+    case Op::ArrayLength:
+      *slot(v) = (buffers_[(pointer >> 32) - 1].size() - static_cast<uint32_t>(pointer)) /
+                 sizeOf(target.element);
+      return;
+    case Op::Read:
+    case Op::AtomicLoad: return read(pointer, v);
+    case Op::AtomicMaxU: return write(pointer, std::max(read(pointer), *slot(inst.args[1])));
+    case Op::AtomicExchange:
+      slot(v)[0] = read(pointer);
+      slot(v)[1] = slot(v)[0] == *slot(inst.args[1]) ? 1 : 0;
+      if (slot(v)[1] != 0) write(pointer, inst.args[2]);
+      return;
+    case Op::Write:
+    case Op::AtomicStore:
+    default: write(pointer, inst.args[1]);
+  }
+}
+
+void Interpreter::executeBytes(Value v, const Inst& inst) {
+  const uint32_t address = word(inst.args[0]) + inst.imm;
+  const uint64_t first = *slot(inst.args[1]) + address / 4;
+  const uint32_t shift = 8 * (address % 4);
+  const uint64_t mask = uint64_t{Facts::lowMask(8 * inst.width())} << shift;
+  const bool straddles = (mask >> 32) != 0;
+  uint64_t words = read(first) | (straddles ? read(first + 1) << 32 : 0);
+  if (inst.op == Op::Load) {
+    *slot(v) = (words & mask) >> shift;
+    return;
+  }
+  words = (words & ~mask) | (*slot(inst.args[2]) << shift & mask);
+  write(first, words & UINT32_MAX);
+  if (straddles) write(first + 1, words >> 32);
+}
+
+}  // namespace gasmc::ir

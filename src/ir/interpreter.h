@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace gasmc::ir {
+
+/// Runs IR of any level, one invocation at a time.
+class Interpreter {
+ public:
+  struct Outcome {
+    std::optional<TrapKind> trap;
+    std::vector<uint64_t> results;  ///< The bits of each scalar.
+  };
+
+  using Ids = std::array<uint32_t, kIndexInDispatch + 1>;
+
+  /// `buffers` is indexed by binding number.
+  Interpreter(const Module& module, std::span<const std::span<uint32_t>> buffers);
+
+  /// Starts a fresh invocation, whose ids are indexed by idIndex().
+  void beginInvocation(const Ids& ids);
+  Outcome call(FunctionId function, std::span<const uint64_t> arguments = {});
+
+ private:
+  /// Where a function's values and locals lie in its activation, one register to a scalar.
+  struct Layout {
+    ValueMap<uint32_t> slots;
+    std::vector<uint32_t> localSlots;
+    uint32_t size = 0;
+  };
+  struct Activation {
+    const Body* body = nullptr;
+    const Layout* layout = nullptr;
+    size_t base = 0;
+    Value next;
+  };
+
+  const Layout& layoutOf(FunctionId function);
+  void enter(FunctionId function);
+  uint64_t symbolValue(const Inst& symbol) const;
+  uint64_t* slot(Value v) { return &registers_[now_.base + now_.layout->slots[v]]; }
+  uint32_t word(Value v) { return static_cast<uint32_t>(*slot(v)); }
+  uint32_t sizeOf(Type type) const { return isScalar(type) ? 1 : module_.types.scalarCount(type); }
+  void gather(Values values);
+  void deliver(Value first);
+  Value caseFor(Value opener);
+
+  // A pointer holds its object in the upper half: 0 for the registers, else a binding plus one.
+  uint64_t pointerTo(GlobalId global) const;
+  uint64_t pointerTo(LocalId local) const {
+    return now_.base + now_.layout->localSlots[local.index];
+  }
+  uint64_t read(uint64_t pointer) const;
+  void write(uint64_t pointer, uint64_t bits);
+  void read(uint64_t pointer, Value into);
+  void write(uint64_t pointer, Value from);
+  uint64_t memoryBytes() const;
+
+  void execute(Value v, const Inst& inst);
+  void executePointer(Value v, const Inst& inst);
+  void executeBytes(Value v, const Inst& inst);
+  void executeArithmetic(Value v, const Inst& inst);
+
+  const Module& module_;
+  std::span<const std::span<uint32_t>> buffers_;
+  std::vector<std::optional<Layout>> layouts_;
+  std::vector<uint32_t> globalSlots_;
+  std::vector<uint64_t> initialGlobals_;
+  Ids ids_{};
+  std::vector<uint64_t> registers_;  ///< The unbound globals, then the activations.
+  std::vector<uint64_t> passing_;
+  std::vector<Activation> callers_;
+  Activation now_;
+};
+
+}  // namespace gasmc::ir

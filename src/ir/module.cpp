@@ -1,0 +1,98 @@
+#include "ir/module.h"
+
+#include <algorithm>
+
+#include "gasmc/manifest.h"
+
+namespace gasmc::ir {
+
+std::vector<FunctionId> Module::bottomUp() const {
+  struct Visit {
+    FunctionId function;
+    size_t next = 0;
+  };
+  std::vector<FunctionId> order;
+  std::vector<Visit> path;
+  IdTable<FunctionId, bool> seen(functions.size());
+  for (FunctionId root{0}; root.index < functions.size(); ++root.index) {
+    if (!functions[root].isRoot() || seen[root]) continue;
+    seen[root] = true;
+    path.push_back({root});
+    while (!path.empty()) {
+      Visit& visit = path.back();
+      const Body& body = functions[visit.function].body;
+      const auto isNewCall = [&](const Inst& inst) {
+        return inst.op == Op::Call && !seen[inst.callee()];
+      };
+      if (!body.uses(Op::Call)) visit.next = body.size();
+      while (visit.next < body.size() && !isNewCall(body.insts[visit.next])) ++visit.next;
+      if (visit.next == body.size()) {
+        order.push_back(visit.function);
+        path.pop_back();
+      } else {
+        const FunctionId callee = body.insts[visit.next].callee();
+        seen[callee] = true;
+        path.push_back({callee});
+      }
+    }
+  }
+  return order;
+}
+
+std::string Module::sourceFunctionAt(uint32_t offset) const {
+  const auto after = std::ranges::upper_bound(sourceFunctions, offset, {}, &SourceFunction::offset);
+  return after == sourceFunctions.begin() ? std::string() : std::prev(after)->name;
+}
+
+void Module::locate(Diagnostic& diagnostic, uint32_t offset) const {
+  if (offset == 0) return;
+  diagnostic.functionName = sourceFunctionAt(offset);
+  diagnostic.offset = offset;
+}
+
+Facts Module::symbolFacts(const Inst& symbol) const {
+  switch (symbol.op) {
+    case Op::Const:
+      if (symbol.type != Type::I32 && symbol.type != Type::Bool) return {};
+      return Facts::exactly(static_cast<uint32_t>(symbol.bits()));
+    case Op::Frame: {
+      // The exact address would fold into a constant, and no longer show which frame it is.
+      const uint32_t alignment = std::min(std::countr_zero(frames[symbol.imm].address), 12);
+      return intersect(Facts::multipleOfPowerOfTwo(alignment), Facts::between(0, INT32_MAX));
+    }
+    case Op::Builtin:
+    case Op::Input:
+      if (symbol.imm / 3 != static_cast<uint32_t>(IdKind::Local)) return {};
+      return Facts::between(0, workgroupSize[symbol.imm % 3] - 1);
+    case Op::MemoryWords: return Facts::between(0, kMaxMemoryBytes / 4);
+    default: return {};
+  }
+}
+
+Type resultType(TypeTable& types, const Body& body, const Inst& inst) {
+  const auto first = [&] { return body.typeOf(inst.args[0]); };
+  switch (info(inst.op).rule) {
+    case TypeRule::None: return Type::Void;
+    case TypeRule::Given: return inst.type;
+    case TypeRule::Int32:
+      return has(inst.op, kEvaluable) ? types.withLaneType(first(), Type::I32) : Type::I32;
+    case TypeRule::Int64: return types.withLaneType(first(), Type::I64);
+    case TypeRule::SameInteger:
+    case TypeRule::SameBits:
+    case TypeRule::SameFloat:
+    case TypeRule::Shift: return first();
+    case TypeRule::CompareIntegers:
+    case TypeRule::CompareFloats: return types.withLaneType(first(), Type::Bool);
+    case TypeRule::Second: return body.typeOf(inst.args[1]);
+    case TypeRule::Part: return types.partType(first(), inst.imm);
+    case TypeRule::PartPointer: {
+      const uint32_t index = body.isConstant(inst.args[1]) ? body.word(inst.args[1]) : ~0U;
+      return types.pointer(types[first()].space, types.partType(types[first()].element, index));
+    }
+    case TypeRule::Pointee: return types[first()].element;
+    case TypeRule::Exchange: return types.exchangeResult();
+  }
+  return Type::Void;
+}
+
+}  // namespace gasmc::ir

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.h"
+#include "ir/function.h"
+
+namespace gasmc::ir {
+
+struct Global {
+  std::string name;
+  Type type = Type::I32;
+  AddressSpace space = AddressSpace::Private;
+  uint32_t binding = 0;           ///< In the uniform and storage spaces.
+  std::vector<uint64_t> initial;  ///< The bits of each scalar; empty means zeros.
+
+  bool isBound() const { return space == AddressSpace::Uniform || space == AddressSpace::Storage; }
+  uint64_t initialScalar() const { return initial.empty() ? 0 : initial[0]; }
+};
+
+/// One function's part of the C stack, at the address that it has on the deepest call path.
+struct Frame {
+  uint32_t address = 0;
+  uint32_t size = 0;
+  bool isWholeStack = false;  ///< The stack pointer moves at run time, so all functions share this.
+
+  uint32_t end() const { return address + size; }
+};
+
+/// Where a function of the input begins. It outlives inlining, since offsets do.
+struct SourceFunction {
+  uint32_t offset = 0;
+  std::string name;
+};
+
+struct Module {
+  TypeTable types;
+  /// A deque, so that a pass may add helpers while it holds the function that it rewrites.
+  IdTable<FunctionId, Function, std::deque<Function>> functions;
+  IdTable<GlobalId, Global> globals;
+  IdTable<NameId, std::string> names;
+  std::vector<Frame> frames;
+  std::vector<SourceFunction> sourceFunctions;  ///< By rising offset.
+  GlobalId memory;                              ///< The array that Bounds and MemoryWords speak of.
+  uint64_t declaredMemoryBytes = 0;  ///< A hint at the buffer's size, on which nothing may rely.
+  std::array<uint32_t, 3> workgroupSize{1, 1, 1};
+
+  /// The functions that entries and library exports reach, callees first.
+  std::vector<FunctionId> bottomUp() const;
+  std::string sourceFunctionAt(uint32_t offset) const;
+  /// Fills in the function and offset of a diagnostic.
+  void locate(Diagnostic& diagnostic, uint32_t offset) const;
+
+  Traits effects(const Inst& inst) const {
+    return inst.op == Op::Call ? functions[inst.callee()].body.effects : info(inst.op).traits;
+  }
+  Facts symbolFacts(const Inst& symbol) const;
+  Facts facts(const Body& body, Value v) const {
+    if (v.isSymbol()) return symbolFacts(body[v]);
+    if (!body.facts.empty()) return body.facts[v.index];
+    return body.typeOf(v) == Type::Bool ? Facts::anyBool() : Facts{};
+  }
+  /// What follows for an instruction's result from its operands alone.
+  template <typename FactsOf>
+  static Facts deriveFacts(const Body& body, const Inst& inst, const FactsOf& factsOf);
+};
+
+template <typename FactsOf>
+Facts Module::deriveFacts(const Body& body, const Inst& inst, const FactsOf& factsOf) {
+  if (inst.type != Type::I32 && inst.type != Type::Bool) return {};
+  const Facts unknown = inst.type == Type::Bool ? Facts::anyBool() : Facts{};
+  if (inst.op == Op::Load)
+    return inst.width() == 4 ? unknown : Facts::between(0, Facts::lowMask(8 * inst.width()));
+  if (inst.op == Op::Select) {
+    const Facts condition = factsOf(inst.args[0]);
+    if (condition.isConstant()) return factsOf(inst.args[condition.start != 0 ? 1 : 2]);
+    return unite(factsOf(inst.args[1]), factsOf(inst.args[2]));
+  }
+  if (!has(inst.op, kEvaluable)) return unknown;
+  const Type operandType = body.typeOf(inst.args[0]);
+  if (operandType != Type::I32 && operandType != Type::Bool) return unknown;
+  return transfer(inst.op, factsOf(inst.args[0]),
+                  info(inst.op).operands > 1 ? factsOf(inst.args[1]) : Facts{});
+}
+
+/// The type of an instruction's result where its operands decide it, else `inst.type`.
+Type resultType(TypeTable& types, const Body& body, const Inst& inst);
+
+}  // namespace gasmc::ir

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace gasmc::ir {
+
+enum class Op : uint8_t {
+#define OP(name, text, operands, rule, traits) name,
+#include "ir/ops.def"
+#undef OP
+};
+
+using Traits = uint32_t;
+inline constexpr Traits kSymbol = 1U << 0;
+inline constexpr Traits kMarker = 1U << 1;
+inline constexpr Traits kOpens = 1U << 2;
+inline constexpr Traits kEndsArm = 1U << 3;
+inline constexpr Traits kTerminates = 1U << 4;
+inline constexpr Traits kPure = 1U << 5;       ///< The operands alone decide the result.
+inline constexpr Traits kEvaluable = 1U << 6;  ///< evaluate() computes it.
+inline constexpr Traits kNamedMath = 1U << 7;
+inline constexpr Traits kCommutes = 1U << 8;
+inline constexpr Traits kCostly = 1U << 9;      ///< Not worth computing where it may be unneeded.
+inline constexpr Traits kImmediate = 1U << 10;  ///< The text form shows the immediate as a number.
+inline constexpr Traits kReadsLocal = 1U << 11;
+inline constexpr Traits kWritesLocal = 1U << 12;
+inline constexpr Traits kReadsGlobal = 1U << 13;
+inline constexpr Traits kWritesGlobal = 1U << 14;
+inline constexpr Traits kReadsMemory = 1U << 15;
+inline constexpr Traits kWritesMemory = 1U << 16;
+inline constexpr Traits kTraps = 1U << 17;
+inline constexpr Traits kMayHang = 1U << 18;
+
+inline constexpr Traits kArithmetic = kPure | kEvaluable;
+inline constexpr Traits kMath = kArithmetic | kNamedMath;
+/// What must happen even if no result is used.
+inline constexpr Traits kSideEffects = kWritesGlobal | kWritesMemory | kTraps | kMayHang;
+/// What a caller can notice of a function.
+inline constexpr Traits kCallEffects = kSideEffects | kReadsGlobal | kReadsMemory;
+
+/// How the result's type follows from the operands', and what those must be.
+enum class TypeRule : uint8_t {
+  None,
+  Given,
+  Int32,
+  Int64,
+  SameInteger,
+  SameBits,
+  SameFloat,
+  Shift,
+  CompareIntegers,
+  CompareFloats,
+  Second,
+  Part,
+  PartPointer,
+  Pointee,
+  Exchange,
+};
+
+inline constexpr uint8_t kVariadic = 0xff;
+
+struct OpInfo {
+  std::string_view text;
+  uint8_t operands;
+  TypeRule rule;
+  Traits traits;
+};
+
+inline constexpr std::array kOps{
+#define OP(name, text, operands, rule, traits) OpInfo{text, operands, TypeRule::rule, traits},
+#include "ir/ops.def"
+#undef OP
+};
+
+constexpr const OpInfo& info(Op op) { return kOps[static_cast<size_t>(op)]; }
+constexpr bool has(Op op, Traits traits) { return (info(op).traits & traits) != 0; }
+
+constexpr std::optional<Op> findOp(std::string_view text) {
+  for (size_t i = 0; i < kOps.size(); ++i) {
+    if (kOps[i].text == text) return static_cast<Op>(i);
+  }
+  return std::nullopt;
+}
+
+enum class TrapKind : uint8_t {
+  Unreachable,
+  OutOfBounds,
+  DivideByZero,
+  IntegerOverflow,
+  InvalidConversion,
+  Abort,
+  StackOverflow,
+  OutsideFrame,
+};
+
+inline constexpr std::array<std::string_view, 8> kTrapNames{
+    "unreachable",          "out of bounds memory access",   "integer divide by zero",
+    "integer overflow",     "invalid conversion to integer", "abort",
+    "call stack exhausted", "access outside a stack frame"};
+
+/// The immediate of Builtin and Input is 3 * kind + axis. Input is what the device says of one
+/// dispatch; Builtin is what the module sees, which differs when a host cuts the grid into boxes.
+enum class IdKind : uint8_t { Global, Local, Workgroup, WorkgroupCount };
+
+inline constexpr std::array<std::string_view, 4> kIdNames{
+    "global_invocation_id", "local_invocation_id", "workgroup_id", "num_workgroups"};
+
+constexpr uint32_t idIndex(IdKind kind, uint32_t axis) {
+  return 3 * static_cast<uint32_t>(kind) + axis;
+}
+
+/// A further Builtin: a number that no other invocation of the same dispatch has, counted from 0.
+inline constexpr uint32_t kIndexInDispatch = 12;
+
+// The flags of Load and Store.
+inline constexpr uint8_t kWidthMask = 7;    ///< In bytes: 1, 2 or 4. A narrow load zero-extends.
+inline constexpr uint8_t kAligned = 8;      ///< The address is proved a multiple of the width.
+inline constexpr uint8_t kDefaultCase = 1;  ///< On a Case, which is then the switch's last.
+
+}  // namespace gasmc::ir

@@ -1,0 +1,66 @@
+#include "lower/builtins.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "gasmc/manifest.h"
+#include "ir/rewriter.h"
+
+namespace gasmc::lower {
+namespace {
+
+using namespace ir;
+using IdGlobals = std::map<uint32_t, GlobalId>;
+
+std::string nameOf(uint32_t builtin) {
+  if (builtin == kIndexInDispatch) return "index_in_dispatch";
+  return fmt::format("{}_{}", kIdNames[builtin / 3], "xyz"[builtin % 3]);
+}
+
+class BuiltinLowering : public Rewriter {
+ public:
+  BuiltinLowering(Builder& builder, const Body& input, IdGlobals& globals,
+                  const BuiltinSource* source)
+      : Rewriter(builder, input), globals_(globals), source_(source) {}
+
+ private:
+  void begin() override {
+    for (Value v = Body::begin() - 1; v >= Body::begin() - std::ssize(in_.symbols); --v) {
+      if (in_.is(v, Op::Builtin))
+        bind(v, source_ != nullptr ? (*source_)(b_, in_[v].imm) : b_.get(globalFor(in_[v].imm)));
+      if (in_.is(v, Op::MemoryWords)) {
+        bind(v, b_.op(Op::MinU, b_.op(Op::ArrayLength, b_.globalPtr(module_.memory)),
+                      kMaxMemoryBytes / 4));
+        b_.suggestName(map(v), module_.names.add("memory_words"));
+      }
+    }
+    if (source_ == nullptr) return;
+    for (const auto& [builtin, global] : globals_) b_.set(global, (*source_)(b_, builtin));
+  }
+
+  GlobalId globalFor(uint32_t builtin) {
+    GlobalId& global = globals_[builtin];
+    if (!global) global = module_.globals.add({.name = nameOf(builtin)});
+    return global;
+  }
+
+  IdGlobals& globals_;
+  const BuiltinSource* source_;  ///< Null outside an entry.
+};
+
+}  // namespace
+
+void lowerBuiltins(Module& module, const BuiltinSource& source) {
+  IdGlobals globals;
+  for (const FunctionId id : module.bottomUp()) {
+    Function& function = module.functions[id];
+    const bool isEntry = function.linkage == Linkage::Entry;
+    if (isEntry || function.body.uses(Op::Builtin) || function.body.uses(Op::MemoryWords)) {
+      rewrite<BuiltinLowering>(module, function, BuildMode::Folding, globals,
+                               isEntry ? &source : nullptr);
+    }
+  }
+}
+
+}  // namespace gasmc::lower

@@ -1,0 +1,45 @@
+#include "lower/control_flow.h"
+
+#include <algorithm>
+
+#include "lower/deep_exits.h"
+#include "opt/demote_values.h"
+#include "opt/restructure.h"
+
+namespace gasmc::lower {
+namespace {
+
+using namespace ir;
+
+/// WGSL promises 1023, the default included.
+constexpr uint32_t kMostSelectors = 1022;
+
+uint32_t braceDepth(const Body& body) {
+  uint32_t depth = 1;
+  uint32_t deepest = depth;
+  const auto bracesOf = [](Op opener) {
+    return opener == Op::Switch || opener == Op::Block ? 2 : 1;
+  };
+  for (const Inst& inst : body.insts) {
+    if (has(inst.op, kOpens)) deepest = std::max(deepest, depth += bracesOf(inst.op));
+    if (inst.op == Op::End) depth -= bracesOf(body[inst.target()].op);
+  }
+  return deepest;
+}
+
+}  // namespace
+
+void lowerControlFlow(Module& module, Function& function) {
+  if (!function.body.uses(Op::End)) return;
+  opt::demoteRegionValues(module, function);
+  // A region takes up to three braces, but which do is known only afterwards.
+  Body lowered;
+  for (const uint32_t depth : {kMostBraces, kMostBraces / 2, kMostBraces / 3 - 1}) {
+    lowered = withoutDeepExits(module, function,
+                               opt::restructured(module, function.body, {depth, kMostSelectors}));
+    if (braceDepth(lowered) <= kMostBraces) break;
+  }
+  function.body = std::move(lowered);
+}
+
+}  // namespace gasmc::lower

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace gasmc::lower {
+
+/// A GPU may flush a subnormal, drop a zero's sign or change a NaN whenever a value is a float. So
+/// this keeps an f32 in an integer wherever bits that did not come from arithmetic could be seen,
+/// and does in integers what must be exact: sign operations, NaN tests and conversions' range
+/// tests.
+void lowerFloats(ir::Module& module);
+
+}  // namespace gasmc::lower

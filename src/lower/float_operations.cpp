@@ -1,0 +1,76 @@
+#include "lower/float_operations.h"
+
+namespace gasmc::lower {
+
+using namespace ir;
+
+namespace {
+
+constexpr uint32_t powerOfTwoBits(uint32_t exponent) { return (127 + exponent) << 23; }
+
+}  // namespace
+
+Value isNanBits(Builder& b, Value bits) {
+  return b.op(Op::LtU, b.i32(kFloatInfinity), b.op(Op::And, bits, ~kFloatSign));
+}
+
+Value fitsBits(Builder& b, Value bits, bool isSigned, uint32_t width) {
+  const uint32_t limit = powerOfTwoBits(isSigned ? width - 1 : width);
+  const uint32_t negativeLimit = isSigned ? limit + 1 : powerOfTwoBits(0);
+  const Value fitsAbove = b.op(Op::LtU, bits, limit);
+  return b.op(Op::Or, fitsAbove, b.op(Op::LtS, bits, kFloatSign | negativeLimit));
+}
+
+/// WGSL clamps at the low end, but at the high end only to the largest integer that an f32 holds.
+Value saturateFloat(Builder& b, Value number, Value bits, bool isSigned) {
+  const Value truncated = b.convert(isSigned ? Op::TruncateS : Op::TruncateU, Type::I32, number);
+  const Value isLarge = b.op(Op::LeS, b.i32(powerOfTwoBits(isSigned ? 31 : 32)), bits);
+  const Value clamped =
+      b.op(Op::Select, isLarge, b.i32(isSigned ? INT32_MAX : UINT32_MAX), truncated);
+  const Value isZero = isSigned ? isNanBits(b, bits) : b.op(Op::LtU, b.i32(kFloatInfinity), bits);
+  return b.op(Op::Select, isZero, b.i32(0), clamped);
+}
+
+ValueMap<uint8_t> findDeliberateRounding(const Body& body) {
+  constexpr uint32_t kLarge = powerOfTwoBits(14);
+  const auto magnitude = [&](Value v) {
+    return body.isConstant(v) ? body.word(v) & ~kFloatSign : 0;
+  };
+  const auto isSum = [&](Value v) { return body.is(v, Op::FAdd) || body.is(v, Op::FSub); };
+  const auto term = [&](Value sum, size_t i) {
+    const Value v = body[sum].args[i];
+    const bool isNegated =
+        (body.is(sum, Op::FSub) && i == 1) != (body.isConstant(v) && body.word(v) >= kFloatSign);
+    return std::pair{v, isNegated};
+  };
+
+  ValueMap<uint8_t> marked(body);
+  for (Value v = Body::begin(); v < body.end(); ++v) {
+    if (!isSum(v)) continue;
+    for (const size_t side : {0, 1}) {
+      const auto [inner, innerIsNegated] = term(v, side);
+      const auto [other, otherIsNegated] = term(v, 1 - side);
+      // The other half of the idiom may be in another function, or behind a select.
+      if (magnitude(other) >= kLarge) marked[v] = 1;
+      if (!isSum(inner)) continue;
+      for (const size_t i : {0, 1}) {
+        const auto [part, partIsNegated] = term(inner, i);
+        const bool isSame =
+            part == other || (magnitude(part) != 0 && magnitude(part) == magnitude(other));
+        if (isSame && (partIsNegated != innerIsNegated) != otherIsNegated) marked[inner] = 1;
+      }
+    }
+  }
+  return marked;
+}
+
+FunctionId addOpaqueIdentity(Module& module) {
+  return addHelper(module, "rounded", {{"x", Type::F32}}, {Type::F32}, [](Builder& b, Values x) {
+    // No square is 5 modulo 8.
+    const Value bits = b.convert(Op::Bitcast, Type::I32, x[0]);
+    const Value never = b.op(Op::FromBool, b.op(Op::Eq, b.op(Op::Mul, bits, bits), 5));
+    b.ret({b.convert(Op::Bitcast, Type::F32, b.op(Op::Xor, bits, never))});
+  });
+}
+
+}  // namespace gasmc::lower

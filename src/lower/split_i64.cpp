@@ -1,0 +1,236 @@
+#include "lower/split_i64.h"
+
+#include <algorithm>
+
+#include "ir/rewriter.h"
+#include "lower/library.h"
+#include "lower/wide_arithmetic.h"
+
+namespace gasmc::lower {
+namespace {
+
+using namespace ir;
+
+std::vector<Type> splitTypes(const std::vector<Type>& types) {
+  std::vector<Type> split;
+  for (const Type type : types)
+    split.insert(split.end(), type == Type::I64 ? 2 : 1, type == Type::I64 ? Type::I32 : type);
+  return split;
+}
+
+class ModuleSplitter {
+ public:
+  explicit ModuleSplitter(Module& module) : module_(module), library_(module) {}
+
+  void run();
+  GlobalId highHalfOf(GlobalId global) const { return highGlobals_[global]; }
+
+  FunctionId helper(std::string_view name) {
+    const uint32_t firstNew = module_.functions.size();
+    const FunctionId helper = library_.require(name);
+    const uint32_t end = module_.functions.size();
+    for (FunctionId id{firstNew}; id.index < end; ++id.index) split(module_.functions[id]);
+    return helper;
+  }
+
+ private:
+  void split(Function& function);
+
+  Module& module_;
+  Library library_;
+  IdTable<GlobalId, GlobalId> highGlobals_;
+};
+
+/// An i64 maps to its low half.
+class Splitter : public Rewriter {
+ public:
+  Splitter(Builder& builder, const Body& input, ModuleSplitter& shared)
+      : Rewriter(builder, input),
+        shared_(shared),
+        highs_(input),
+        localHalves_(input.locals.size()) {}
+
+ private:
+  Halves constant(uint64_t bits) {
+    return {b_.i32(static_cast<uint32_t>(bits)), b_.i32(bits >> 32)};
+  }
+  Halves halves(Value v) {
+    return in_.isConstant(v) ? constant(in_[v].bits()) : Halves{map(v), highs_[v]};
+  }
+
+  void bindHalves(Value v, Halves value) {
+    bind(v, value.low);
+    highs_[v] = value.high;
+    if (!in_[v].name) return;
+    const std::string name = module_.names[in_[v].name];
+    b_.suggestName(value.low, module_.names.add(name + "_lo"));
+    b_.suggestName(value.high, module_.names.add(name + "_hi"));
+  }
+
+  void copyParams() override {
+    for (Value v = Body::begin(); in_.is(v, Op::Param); ++v) {
+      if (in_.typeOf(v) == Type::I64) {
+        bindHalves(v, {b_.param(Type::I32), b_.param(Type::I32)});
+      } else {
+        bindSame(v, b_.param(in_.typeOf(v)), b_.body().end());
+      }
+    }
+  }
+
+  void mapPassed(Value v, std::vector<Value>& operands) override {
+    for (const Value operand : in_.operands(v)) {
+      if (in_.typeOf(operand) == Type::I64) {
+        operands.insert(operands.end(), {halves(operand).low, halves(operand).high});
+      } else {
+        operands.push_back(map(operand));
+      }
+    }
+  }
+
+  void bindReceived(Value v, Values values) override {
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (in_.typeOf(++v) == Type::I64) {
+        bindHalves(v, {values[i], values[i + 1]});
+        ++i;
+      } else {
+        bindReceiver(v, values[i], values.size());
+      }
+    }
+  }
+
+  void visit(Value v) override {
+    const Inst& inst = in_[v];
+    const uint8_t count = info(inst.op).operands;
+    if (inst.type == Type::I64) return bindHalves(v, wideResult(inst));
+    if (count == 0 || count == kVariadic || in_.typeOf(inst.args[0]) != Type::I64) return copy(v);
+    const Halves x = halves(inst.args[0]);
+    switch (inst.op) {
+      case Op::LocalSet:
+        b_.set(localHalves(inst.local())[0], x.low);
+        return b_.set(localHalves(inst.local())[1], x.high);
+      case Op::GlobalSet:
+        b_.set(inst.global(), x.low);
+        return b_.set(shared_.highHalfOf(inst.global()), x.high);
+      case Op::Low: return bind(v, x.low);
+      case Op::High: return bind(v, x.high);
+      case Op::ConvertS:
+      case Op::ConvertU: return bind(v, toFloat(inst.op, x));
+      default: bind(v, compareWide(b_, inst.op, x, halves(inst.args[1])));
+    }
+  }
+
+  std::array<LocalId, 2>& localHalves(LocalId local) {
+    for (LocalId& half : localHalves_[local]) {
+      if (!half) half = b_.addLocal({Type::I32, in_.locals[local].name});
+    }
+    return localHalves_[local];
+  }
+
+  bool isZero(Value v) const { return b_.facts(v).maxU() == 0; }
+
+  Value toFloat(Op op, Halves x) {
+    return b_.call(shared_.helper(op == Op::ConvertS ? "f32_from_i64" : "f32_from_u64"),
+                   {x.low, x.high})[0];
+  }
+
+  Halves multiply(Halves x, Halves y) {
+    const Value low = b_.op(Op::Mul, x.low, y.low);
+    const bool staysLow = uint64_t{b_.facts(x.low).maxU()} * b_.facts(y.low).maxU() <= UINT32_MAX;
+    Value high = staysLow ? b_.i32(0) : b_.call(shared_.helper("mul_high"), {x.low, y.low})[0];
+    high = b_.op(Op::Add, high, b_.op(Op::Mul, x.low, y.high));
+    return {low, b_.op(Op::Add, high, b_.op(Op::Mul, x.high, y.low))};
+  }
+
+  Halves divide(Op op, Halves x, Halves y) {
+    const bool isQuotient = op == Op::DivS || op == Op::DivU;
+    if (isZero(x.high) && isZero(y.high))
+      return {b_.op(isQuotient ? Op::DivU : Op::RemU, x.low, y.low), x.high};
+    const FunctionId helper =
+        shared_.helper(op == Op::DivS || op == Op::RemS ? "divide_i64" : "divide_u64");
+    const Values both = b_.call(helper, {x.low, x.high, y.low, y.high});
+    return isQuotient ? Halves{both[0], both[1]} : Halves{both[2], both[3]};
+  }
+
+  Halves fromFloat(Op op, Value x) {
+    const Values parts = b_.call(shared_.helper("truncate_to_i64"), {x});
+    const Halves truncated{parts[0], parts[1]};
+    if (op == Op::TruncateS || op == Op::TruncateU) return truncated;
+    const bool isSigned = op == Op::SaturateS;
+    const uint64_t largest = isSigned ? INT64_MAX : UINT64_MAX;
+    const Value isNegative = b_.op(Op::LtS, b_.convert(Op::Bitcast, Type::I32, x), 0);
+    const Halves extreme = selectWide(b_, isNegative, constant(~largest), constant(largest));
+    const Halves otherwise = selectWide(b_, b_.op(Op::IsNan, x), constant(0), extreme);
+    return selectWide(b_, b_.emit({.op = isSigned ? Op::FitsS : Op::FitsU, .imm = 64, .args = {x}}),
+                      truncated, otherwise);
+  }
+
+  Halves wideResult(const Inst& inst) {
+    const auto [x, y, z] = inst.args;
+    switch (inst.op) {
+      case Op::LocalGet:
+        return {b_.get(localHalves(inst.local())[0]), b_.get(localHalves(inst.local())[1])};
+      case Op::GlobalGet: return {b_.get(inst.global()), b_.get(shared_.highHalfOf(inst.global()))};
+      case Op::Pair: return {map(x), map(y)};
+      case Op::Select: return selectWide(b_, map(x), halves(y), halves(z));
+      case Op::Add: return addWide(b_, halves(x), halves(y));
+      case Op::Sub: return subtractWide(b_, halves(x), halves(y));
+      case Op::Mul: return multiply(halves(x), halves(y));
+      case Op::DivS:
+      case Op::DivU:
+      case Op::RemS:
+      case Op::RemU: return divide(inst.op, halves(x), halves(y));
+      case Op::And:
+      case Op::Or:
+      case Op::Xor:
+        return {b_.op(inst.op, halves(x).low, halves(y).low),
+                b_.op(inst.op, halves(x).high, halves(y).high)};
+      case Op::Shl:
+      case Op::ShrS:
+      case Op::ShrU: return shiftWide(b_, inst.op, halves(x), map(y));
+      case Op::Clz:
+      case Op::Ctz:
+      case Op::Popcnt: return {countBitsWide(b_, inst.op, halves(x)), b_.i32(0)};
+      case Op::MinS:
+      case Op::MaxS:
+      case Op::MinU:
+      case Op::MaxU: {
+        const Value isLess =
+            compareWide(b_, inst.op == Op::MinS || inst.op == Op::MaxS ? Op::LtS : Op::LtU,
+                        halves(x), halves(y));
+        const bool isMinimum = inst.op == Op::MinS || inst.op == Op::MinU;
+        return selectWide(b_, isLess, halves(isMinimum ? x : y), halves(isMinimum ? y : x));
+      }
+      default: return fromFloat(inst.op, map(x));
+    }
+  }
+
+  ModuleSplitter& shared_;
+  ValueMap<Value> highs_;
+  IdTable<LocalId, std::array<LocalId, 2>> localHalves_;
+};
+
+void ModuleSplitter::split(Function& function) {
+  if (function.body.hasI64) rewrite<Splitter>(module_, function, BuildMode::Folding, *this);
+  function.params = splitTypes(function.params);
+  function.results = splitTypes(function.results);
+}
+
+void ModuleSplitter::run() {
+  const uint32_t count = module_.globals.size();
+  highGlobals_ = IdTable<GlobalId, GlobalId>(count);
+  for (GlobalId id{0}; id.index < count; ++id.index) {
+    const Global whole = module_.globals[id];
+    if (whole.type != Type::I64) continue;
+    module_.globals[id] = {.name = whole.name + "_lo",
+                           .initial = {whole.initialScalar() & UINT32_MAX}};
+    highGlobals_[id] =
+        module_.globals.add({.name = whole.name + "_hi", .initial = {whole.initialScalar() >> 32}});
+  }
+  for (const FunctionId id : module_.bottomUp()) split(module_.functions[id]);
+}
+
+}  // namespace
+
+void splitI64(Module& module) { ModuleSplitter(module).run(); }
+
+}  // namespace gasmc::lower

@@ -1,0 +1,167 @@
+#include "lower/traps.h"
+
+#include <algorithm>
+
+#include "gasmc/manifest.h"
+#include "ir/rewriter.h"
+
+namespace gasmc::lower {
+
+using namespace ir;
+
+namespace {
+
+constexpr size_t kMostWaiting = 16;
+
+Value isOutOfBounds(Builder& b, Value address, Value length) {
+  const Value words = b.symbol(Op::MemoryWords);
+  const Facts known = b.facts(address);
+  if (b.body().isConstant(length) && b.body().word(length) - 1 < INT32_MAX) {
+    // In words where possible, since the access needs the word's index anyway.
+    const uint32_t last = b.body().word(length) - 1;
+    if (known.knowsBits(3) || last == 0) {
+      return b.op(Op::LeU, words,
+                  b.op(Op::Add, b.op(Op::ShrU, address, 2), ((known.ones & 3) + last) / 4));
+    }
+    return b.op(Op::LeU, words,
+                b.op(Op::ShrU, b.op(Op::Add, b.op(Op::MinU, address, kMaxMemoryBytes), last), 2));
+  }
+  const Value bytes = b.op(Op::Shl, words, 2);
+  const Value isTooLong = b.op(Op::LtU, bytes, length);
+  return b.op(Op::Or, isTooLong, b.op(Op::LtU, b.op(Op::Sub, bytes, length), address));
+}
+
+}  // namespace
+
+class TrapLowering::Pass : public Rewriter {
+ public:
+  Pass(Builder& builder, const Body& input, TrapLowering& shared, const Function& function)
+      : Rewriter(builder, input), shared_(shared), function_(function) {}
+
+ private:
+  struct Check {
+    Site site;
+    Value condition;  ///< None in a bounds check.
+    Value address;
+    Value length;
+  };
+  /// Bytes [base + begin, base + end), which are in bounds just if all of some checks' are.
+  struct Span {
+    Value base;
+    int64_t begin = 0;
+    int64_t end = 0;
+  };
+
+  GlobalId flag() {
+    if (!shared_.flag_)
+      shared_.flag_ = module_.globals.add({.name = "trapped", .type = Type::Bool});
+    return shared_.flag_;
+  }
+
+  void leaveIfTrapped() {
+    b_.when(b_.get(flag()), [this] { b_.returnZeros(function_.results); });
+  }
+
+  /// The user's code calls on regardless, and after a trap nothing more may be written.
+  void begin() override {
+    if (function_.linkage == Linkage::Library && (in_.effects & kWritesMemory) != 0)
+      leaveIfTrapped();
+  }
+
+  void visit(Value v) override {
+    const Inst& inst = in_[v];
+    if (inst.op == Op::Bounds || inst.op == Op::TrapIf) {
+      if (waiting_.size() == kMostWaiting) checkWaiting(v);
+      if (inst.op == Op::TrapIf)
+        return waiting_.push_back(
+            {{static_cast<TrapKind>(inst.imm), inst.offset}, map(inst.args[0])});
+      return waiting_.push_back(
+          {{TrapKind::OutOfBounds, inst.offset}, {}, map(inst.args[0]), map(inst.args[1])});
+    }
+    if ((module_.effects(inst) & (kSideEffects | kMarker | kTerminates)) != 0) checkWaiting(v);
+    if (inst.op == Op::Trap)
+      return trap([&] { return siteNumber({static_cast<TrapKind>(inst.imm), inst.offset}); });
+    if (!b_.reachable() && !has(inst.op, kEndsArm)) return skipTo(v);
+    copy(v);
+    if (inst.op == Op::Call && shared_.trapping_.contains(&module_.functions[inst.callee()])) {
+      shared_.trapping_.insert(&function_);
+      leaveIfTrapped();
+    }
+  }
+
+  Value siteNumber(Site site) { return b_.i32(shared_.numberOf(site)); }
+
+  template <typename SiteOf>
+  void trap(const SiteOf& site) {
+    if (!b_.reachable()) return;
+    if (shared_.reporter_) shared_.reporter_(b_, site());
+    shared_.trapping_.insert(&function_);
+    if (function_.linkage != Linkage::Entry) b_.set(flag(), b_.boolean(true));
+    b_.returnZeros(function_.results);
+  }
+
+  Value fails(const Check& check) {
+    return check.condition ? check.condition : isOutOfBounds(b_, check.address, check.length);
+  }
+
+  bool joinSpan(std::vector<Span>& spans, const Check& check) const {
+    if (check.condition || !b_.body().isConstant(check.length)) return false;
+    const auto [base, offset] = splitOffset(b_.body(), check.address);
+    const int64_t begin = base ? static_cast<int32_t>(offset) : int64_t{offset};
+    const int64_t end = begin + b_.body().word(check.length);
+    const auto same = std::ranges::find(spans, base, &Span::base);
+    if (same == spans.end()) {
+      spans.push_back({base, begin, end});
+      return true;
+    }
+    if (std::max(end, same->end) - std::min(begin, same->begin) > INT32_MAX) return false;
+    *same = {base, std::min(begin, same->begin), std::max(end, same->end)};
+    return true;
+  }
+
+  void checkWaiting(Value next) {
+    if (waiting_.empty()) return;
+    b_.setOffset(waiting_[0].site.offset);
+    Value anyFails = b_.boolean(false);
+    std::vector<Span> spans;
+    for (const Check& check : waiting_) {
+      if (!joinSpan(spans, check)) anyFails = b_.op(Op::Or, anyFails, fails(check));
+    }
+    for (const Span& span : spans) {
+      const Value first = b_.op(Op::Add, span.base ? span.base : b_.i32(0), span.begin);
+      anyFails =
+          b_.op(Op::Or, anyFails,
+                isOutOfBounds(b_, first, b_.i32(static_cast<uint32_t>(span.end - span.begin))));
+    }
+    b_.when(anyFails, [&] { trap([&] { return firstFailingSite(); }); });
+    waiting_.clear();
+    b_.setOffset(in_[next].offset);
+  }
+
+  Value firstFailingSite() {
+    Value site = siteNumber(waiting_.back().site);
+    for (auto check = waiting_.rbegin() + 1; check != waiting_.rend(); ++check) {
+      const Value failed = fails(*check);
+      site = b_.op(Op::Select, failed, siteNumber(check->site), site);
+    }
+    return site;
+  }
+
+  TrapLowering& shared_;
+  const Function& function_;
+  std::vector<Check> waiting_;
+};
+
+uint32_t TrapLowering::numberOf(Site site) {
+  const auto [entry, isNew] = numbers_.try_emplace(site, static_cast<uint32_t>(sites_.size()));
+  if (isNew) sites_.push_back(site);
+  return entry->second;
+}
+
+void TrapLowering::lower(Module& module, Function& function) {
+  const Body& body = function.body;
+  if ((body.effects & kTraps) != 0 || body.uses(Op::Call))
+    rewrite<Pass>(module, function, BuildMode::Folding, *this, function);
+}
+
+}  // namespace gasmc::lower

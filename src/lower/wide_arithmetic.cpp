@@ -1,0 +1,63 @@
+#include "lower/wide_arithmetic.h"
+
+namespace gasmc::lower {
+
+using namespace ir;
+
+Halves addWide(Builder& b, Halves x, Halves y) {
+  const Value low = b.op(Op::Add, x.low, y.low);
+  const bool mayCarry = uint64_t{b.facts(x.low).maxU()} + b.facts(y.low).maxU() > UINT32_MAX;
+  const Value carry = mayCarry ? b.op(Op::FromBool, b.op(Op::LtU, low, y.low)) : b.i32(0);
+  return {low, b.op(Op::Add, b.op(Op::Add, x.high, y.high), carry)};
+}
+
+Halves subtractWide(Builder& b, Halves x, Halves y) {
+  const Value borrow = b.op(Op::FromBool, b.op(Op::LtU, x.low, y.low));
+  const Value low = b.op(Op::Sub, x.low, y.low);
+  return {low, b.op(Op::Sub, b.op(Op::Sub, x.high, y.high), borrow)};
+}
+
+Halves selectWide(Builder& b, Value condition, Halves ifTrue, Halves ifFalse) {
+  return {b.op(Op::Select, condition, ifTrue.low, ifFalse.low),
+          b.op(Op::Select, condition, ifTrue.high, ifFalse.high)};
+}
+
+Halves shiftWide(Builder& b, Op op, Halves x, Value count) {
+  const bool isLeft = op == Op::Shl;
+  const Value leading = isLeft ? x.high : x.low;
+  const Value trailing = isLeft ? x.low : x.high;
+  // In two steps, since a count of 32 would wrap to none.
+  const Op back = isLeft ? Op::ShrU : Op::Shl;
+  const Value crossing = b.op(back, b.op(back, trailing, 1), b.op(Op::Xor, count, 31));
+  const Value joined = b.op(Op::Or, b.op(isLeft ? Op::Shl : Op::ShrU, leading, count), crossing);
+  const Value moved = b.op(op, trailing, count);
+  const Value filler = op == Op::ShrS ? b.op(Op::ShrS, x.high, 31) : b.i32(0);
+  const Halves shifted =
+      selectWide(b, b.op(Op::Ne, b.op(Op::And, count, 32), 0), {moved, filler}, {joined, moved});
+  return isLeft ? Halves{shifted.high, shifted.low} : shifted;
+}
+
+Value countBitsWide(Builder& b, Op op, Halves x) {
+  const Value first = op == Op::Clz ? x.high : x.low;
+  const Value inFirst = b.op(op, first);
+  const Value inSecond = b.op(op, op == Op::Clz ? x.low : x.high);
+  if (op == Op::Popcnt) return b.op(Op::Add, inFirst, inSecond);
+  const Value isEmpty = b.op(Op::Eq, first, 0);
+  return b.op(Op::Select, isEmpty, b.op(Op::Add, inSecond, 32), inFirst);
+}
+
+Value compareWide(Builder& b, Op op, Halves x, Halves y) {
+  const bool isEquality = op == Op::Eq || op == Op::Ne;
+  const Value lows = b.op(isEquality                       ? op
+                          : op == Op::LtS || op == Op::LtU ? Op::LtU
+                                                           : Op::LeU,
+                          x.low, y.low);
+  const Value highs = b.op(isEquality                       ? op
+                           : op == Op::LtS || op == Op::LeS ? Op::LtS
+                                                            : Op::LtU,
+                           x.high, y.high);
+  if (isEquality) return b.op(op == Op::Eq ? Op::And : Op::Or, lows, highs);
+  return b.op(Op::Select, b.op(Op::Eq, x.high, y.high), lows, highs);
+}
+
+}  // namespace gasmc::lower

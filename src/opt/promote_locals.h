@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace gasmc::opt {
+
+/// Builds SSA: scalar locals become values, region results and loop parameters. A local stays if
+/// its address is taken, or where many jumps would each have to pass many values.
+void promoteLocals(ir::Module& module, ir::Function& function);
+
+}  // namespace gasmc::opt

@@ -1,0 +1,260 @@
+#include "stack/place_frames.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "ir/rewriter.h"
+#include "stack/find_frames.h"
+#include "stack/module_origins.h"
+
+namespace gasmc::stack {
+namespace {
+
+using namespace ir;
+
+bool isAccess(const Inst& inst) { return inst.op == Op::Load || inst.op == Op::Store; }
+
+/// The addresses that an access through a stack pointer may touch.
+struct Reach {
+  AddressRange range;
+  bool isProved = false;
+};
+
+/// Disjoint stretches of stack addresses, and the array that holds each.
+class Stretches {
+ public:
+  explicit Stretches(Module& module) : module_(module) {}
+
+  void include(AddressRange range) {
+    wanted_.push_back({range.begin & ~3U, (range.end + 3) & ~3U});
+  }
+
+  /// Returns the bytes that they take together.
+  uint32_t merge() {
+    std::ranges::sort(wanted_, {}, &AddressRange::begin);
+    for (const AddressRange& range : wanted_) {
+      if (stretches_.empty() || range.begin >= stretches_.back().range.end)
+        stretches_.push_back({range});
+      stretches_.back().range.end = std::max(stretches_.back().range.end, range.end);
+    }
+    for (Stretch& stretch : stretches_) {
+      stretch.position = bytes_;
+      bytes_ += stretch.range.end - stretch.range.begin;
+    }
+    return bytes_;
+  }
+
+  void usePrivateArrays() {
+    for (Stretch& stretch : stretches_) {
+      const uint32_t words = std::max((stretch.range.end - stretch.range.begin) / 4, 1U);
+      stretch.array =
+          module_.globals.add({.name = "stack", .type = module_.types.array(Type::I32, words)});
+    }
+  }
+
+  void useScratch(uint32_t binding) {
+    scratch_ = module_.globals.add(
+        {"scratch", module_.types.array(Type::I32, 0), AddressSpace::Storage, binding});
+  }
+
+  /// Emits an access to the stretch that holds `inside`.
+  Value emit(Builder& b, Inst access, uint32_t inside) const {
+    const Stretch& stretch = *std::prev(std::ranges::upper_bound(
+        stretches_, inside, {}, [](const Stretch& s) { return s.range.begin; }));
+    access.args[0] =
+        b.op(Op::Add, access.args[0], std::exchange(access.imm, 0) - stretch.range.begin);
+    access.args[1] = b.globalPtr(scratch_ ? scratch_ : stretch.array);
+    if (scratch_) {
+      const Value own = b.op(Op::Mul, b.symbol(Op::Builtin, kIndexInDispatch), bytes_);
+      access.args[0] = b.op(Op::Add, access.args[0], b.op(Op::Add, own, stretch.position));
+    }
+    return b.emit(access);
+  }
+
+ private:
+  struct Stretch {
+    AddressRange range;
+    uint32_t position = 0;
+    GlobalId array;
+  };
+
+  Module& module_;
+  std::vector<AddressRange> wanted_;
+  std::vector<Stretch> stretches_;
+  uint32_t bytes_ = 0;
+  GlobalId scratch_;
+};
+
+Value isOutside(Builder& b, Value address, Value length, AddressRange range) {
+  const Value size = b.i32(range.end - range.begin);
+  const Value position = b.op(Op::Sub, address, range.begin);
+  return b.op(Op::Or, b.op(Op::LtU, size, length),
+              b.op(Op::LtU, b.op(Op::Sub, size, length), position));
+}
+
+/// The accesses through pointers that may be either, as one function for each kind.
+class EitherAccesses {
+ public:
+  EitherAccesses(Module& module, const Stretches& stretches, AddressRange range)
+      : module_(module), stretches_(stretches), range_(range) {}
+
+  Value emit(Builder& b, const Inst& access) {
+    FunctionId& helper = helpers_[{access.op, access.width()}];
+    if (!helper) helper = make(access.op, access.width());
+    const Value address = b.op(Op::Add, access.args[0], access.imm);
+    if (access.op == Op::Load) return b.call(helper, {address})[0];
+    b.call(helper, {address, access.args[2]});
+    return {};
+  }
+
+  AddressRange range() const { return range_; }
+
+ private:
+  FunctionId make(Op op, uint32_t width) {
+    std::vector<Member> params{{"address", Type::I32}};
+    if (op == Op::Store) params.push_back({"value", Type::I32});
+    const std::string name = fmt::format("{}{}_stack_or_memory", info(op).text, 8 * width);
+    return addHelper(
+        module_, name, params, std::vector(op == Op::Load ? 1 : 0, Type::I32),
+        [&](Builder& b, Values x) {
+          const Inst access{
+              .op = op,
+              .flags = static_cast<uint8_t>(width),
+              .args = {x[0], b.globalPtr(module_.memory), op == Op::Store ? x[1] : Value{}}};
+          const auto finish = [&](Value loaded) { op == Op::Load ? b.ret({loaded}) : b.ret(); };
+          b.when(isOutside(b, x[0], b.i32(width), range_), [&] { finish(b.emit(access)); });
+          finish(stretches_.emit(b, access, range_.begin));
+        });
+  }
+
+  Module& module_;
+  const Stretches& stretches_;
+  AddressRange range_;
+  std::map<std::pair<Op, uint32_t>, FunctionId> helpers_;
+};
+
+class AddressFixer : public Rewriter {
+ public:
+  using Rewriter::Rewriter;
+
+ private:
+  Value mapSymbol(const Inst& symbol) override {
+    return symbol.op == Op::Frame ? b_.i32(module_.frames[symbol.imm].address) : b_.symbol(symbol);
+  }
+};
+
+class Redirector : public AddressFixer {
+ public:
+  Redirector(Builder& builder, const Body& input, const ValueMap<Origin>& origins,
+             const std::map<Value, Reach>& reaches, const Stretches& stretches,
+             EitherAccesses& either)
+      : AddressFixer(builder, input),
+        origins_(origins),
+        reaches_(reaches),
+        stretches_(stretches),
+        either_(either) {}
+
+ private:
+  void visit(Value v) override {
+    const Inst& inst = in_[v];
+    const Origin origin =
+        isAccess(inst) || inst.op == Op::Bounds ? origins_[inst.args[0]] : Origin();
+    if (origin.isPlain()) return copy(v);
+    Inst mapped = mapInst(v);
+    if (inst.op == Op::Bounds) {
+      if (origin.isStack()) return;
+      const Value isShared = isOutside(b_, mapped.args[0], mapped.args[1], either_.range());
+      return b_.when(isShared, [&] { b_.emit(mapped); });
+    }
+    if (!origin.isStack()) return bind(v, either_.emit(b_, mapped));
+    const Reach& reach = reaches_.at(v);
+    if (!reach.isProved) {
+      b_.trapIf(isOutside(b_, b_.op(Op::Add, mapped.args[0], inst.imm), b_.i32(inst.width()),
+                          reach.range),
+                TrapKind::OutsideFrame);
+    }
+    bind(v, stretches_.emit(b_, mapped, reach.range.begin));
+  }
+
+  const ValueMap<Origin>& origins_;
+  const std::map<Value, Reach>& reaches_;
+  const Stretches& stretches_;
+  EitherAccesses& either_;
+};
+
+AddressRange hullOfBlurred(const Module& module, const std::vector<bool>& isBlurred) {
+  AddressRange hull;
+  for (size_t i = 0; i < isBlurred.size(); ++i) {
+    const Frame& frame = module.frames[i];
+    if (isBlurred[i])
+      hull = {hull.end == 0 ? frame.address : std::min(hull.begin, frame.address),
+              std::max(hull.end, frame.end())};
+  }
+  return hull;
+}
+
+std::map<Value, Reach> findReaches(Module& module, const Body& body,
+                                   const ValueMap<Origin>& origins, AddressRange blurred) {
+  std::map<Value, Reach> reaches;
+  ValueMap<std::optional<Facts>> ranges =
+      body.uses(Op::Frame) ? findAccessRanges(module, body) : ValueMap<std::optional<Facts>>(body);
+  for (Value v = Body::begin(); v < body.end(); ++v) {
+    const Origin origin = isAccess(body[v]) ? origins[body[v].args[0]] : Origin();
+    if (origin.isPlain()) continue;
+    Reach& reach = reaches[v] = {blurred};
+    if (!origin.isFrame()) continue;
+    const Frame& frame = module.frames[origin.frameIndex()];
+    const Facts range = ranges[v].value_or(Facts{});
+    reach.isProved = isInside(range, body[v].width(), frame);
+    reach.range = reach.isProved ? AddressRange{range.minU(), range.maxU() + body[v].width()}
+                                 : AddressRange{frame.address, frame.end()};
+  }
+  return reaches;
+}
+
+}  // namespace
+
+uint32_t placeFrames(Module& module, const Overflow& overflow, Diagnostics& diagnostics) {
+  const auto hasFrame = [&](FunctionId id) { return module.functions[id].body.uses(Op::Frame); };
+  if (module.frames.empty() || std::ranges::none_of(module.bottomUp(), hasFrame)) return 0;
+
+  const ModuleOrigins found = findModuleOrigins(module);
+  const AddressRange blurred = hullOfBlurred(module, found.isBlurred);
+  Stretches stretches(module);
+  std::vector<std::map<Value, Reach>> reaches;
+  for (const auto& [id, origins] : found.functions) {
+    reaches.push_back(findReaches(module, module.functions[id].body, origins, blurred));
+    for (const auto& [access, reach] : reaches.back()) stretches.include(reach.range);
+  }
+
+  const uint32_t bytes = stretches.merge();
+  const bool fits = bytes <= kMostPrivateBytes;
+  if (!fits && overflow.kind == Overflow::Kind::Refuse) {
+    diagnostics.error(
+        "stack-too-large",
+        fmt::format(
+            "each invocation needs {} bytes of stack, and WGSL's private memory has room for {}",
+            bytes, kMostPrivateBytes),
+        "Use --abi plan, which moves large stacks to a scratch buffer, or make local arrays "
+        "smaller.");
+    return 0;
+  }
+  if (!fits && overflow.kind == Overflow::Kind::SharedMemory) {
+    for (const auto& [id, origins] : found.functions)
+      rewrite<AddressFixer>(module, module.functions[id], BuildMode::Folding);
+    return 0;
+  }
+  fits ? stretches.usePrivateArrays() : stretches.useScratch(overflow.scratchBinding);
+  EitherAccesses either(module, stretches, blurred);
+  for (size_t i = 0; i < reaches.size(); ++i) {
+    const auto& [id, origins] = found.functions[i];
+    rewrite<Redirector>(module, module.functions[id], BuildMode::Folding, origins, reaches[i],
+                        stretches, either);
+  }
+  return fits ? 0 : bytes;
+}
+
+}  // namespace gasmc::stack
