@@ -7,7 +7,7 @@ namespace gasmc::analysis {
 namespace {
 
 using namespace ir;
-using Graph = IdTable<NodeId, FlowNode>;
+using Graph = FlowGraph;
 using Kind = FlowNode::Kind;
 
 /// Until all nodes exist, an edge holds the position at which its target begins.
@@ -16,7 +16,7 @@ FlowNode::Edge edgeTo(Value position, Values selectors = {}) {
 }
 
 /// Returns false if the instruction does not end the node.
-bool finishNode(const Body& body, Value v, FlowNode& node) {
+bool finishNode(const Body& body, Value v, FlowNode& node, std::vector<FlowNode::Edge>& edges) {
   const Inst& inst = body[v];
   node.end = v;
   switch (inst.op) {
@@ -24,18 +24,17 @@ bool finishNode(const Body& body, Value v, FlowNode& node) {
     case Op::Exit:
     case Op::Continue:
       node.kind = Kind::Jump;
-      node.edges.push_back(edgeTo(inst.op == Op::Loop ? v + 1 : body.receiver(inst)));
+      edges.push_back(edgeTo(inst.op == Op::Loop ? v + 1 : body.receiver(inst)));
       return true;
     case Op::If:
       node.kind = Kind::Branch;
-      node.edges.resize(2);
-      node.edges[0] = edgeTo(v + 1);
-      node.edges[1] = edgeTo(inst.target() + 1);
+      edges.push_back(edgeTo(v + 1));
+ edges.push_back(edgeTo(inst.target() + 1));
       return true;
     case Op::Switch:
       node.kind = Kind::Switch;
       for (Value marker = inst.target(); marker != inst.end(); marker = body[marker].target()) {
-        node.edges.push_back(edgeTo(marker + 1, body.operands(marker)));
+        edges.push_back(edgeTo(marker + 1, body.operands(marker)));
       }
       return true;
     default:
@@ -47,6 +46,10 @@ bool finishNode(const Body& body, Value v, FlowNode& node) {
 
 Graph splitIntoNodes(const Body& body) {
   Graph graph;
+  // Each marker and jump makes one edge at most, so the edges never move.
+  const size_t marks = std::ranges::count_if(body.insts, [](const Inst& inst) { return has(inst.op, kOpens | kEndsArm | kTerminates); });
+  graph.edges.reserve(marks);
+  graph.reserve(marks);
   std::vector<NodeId> nodeAt(body.size());
   std::vector<NodeId> loops{NodeId{}};
   bool isOpen = false;
@@ -61,11 +64,11 @@ Graph splitIntoNodes(const Body& body) {
           graph.add({.begin = v, .isHeader = isHeader, .loop = loops.back()});
       if (isHeader) loops.push_back(current);
     }
-    isOpen = !finishNode(body, v, graph[current]);
+    const size_t firstEdge = graph.edges.size();
+ isOpen = !finishNode(body, v, graph[current], graph.edges);
+ if (!isOpen) graph[current].edges = std::span(graph.edges).subspan(firstEdge);
   }
-  for (FlowNode& node : graph) {
-    for (FlowNode::Edge& edge : node.edges) edge.to = nodeAt[edge.to.index];
-  }
+  for (FlowNode::Edge& edge : graph.edges) edge.to = nodeAt[edge.to.index];
   return graph;
 }
 
@@ -77,12 +80,12 @@ void mergeEqualEdges(FlowNode& node) {
       if (edge.to != fallback)
         std::ranges::copy(edge.selectors, std::back_inserter(selectorsByTarget[edge.to]));
     }
-    node.edges.clear();
-    for (auto& [to, selectors] : selectorsByTarget)
-      node.edges.push_back({to, std::move(selectors)});
-    node.edges.push_back({fallback});
+    size_t count = 0;
+    for (auto& [to, selectors] : selectorsByTarget) node.edges[count++] = {to, std::move(selectors)};
+    node.edges[count++] = {fallback};
+    node.edges = node.edges.first(count);
   }
-  if (node.kind == Kind::Branch && node.edges[0].to == node.edges[1].to) node.edges.pop_back();
+  if (node.kind == Kind::Branch && node.edges[0].to == node.edges[1].to) node.edges = node.edges.first(1);
   if (node.edges.size() == 1) node.kind = Kind::Jump;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "ir/function.h"
@@ -20,7 +21,7 @@ struct FlowNode {
   ir::Value end;      ///< Of a Branch or Switch, the instruction that decides.
   uint32_t size = 0;  ///< Instructions that do something.
   Kind kind = Kind::Stop;
-  std::vector<Edge> edges;  ///< A Branch's true edge comes first, and a Switch's default last.
+  std::span<Edge> edges;  ///< A Branch's true edge comes first, and a Switch's default last.
   bool isHeader = false;
   NodeId loop;  ///< The header of the innermost loop around it, not counting its own.
 
@@ -29,9 +30,13 @@ struct FlowNode {
   NodeId dominator;
 };
 
+struct FlowGraph : IdTable<NodeId, FlowNode> {
+  std::vector<FlowNode::Edge> edges;
+};
+
 /// The control-flow graph of a body whose regions pass no values. Nodes are in program order, so
 /// only the edges that continue a loop point backwards. Jumps to empty nodes go straight to where
 /// those lead.
-IdTable<NodeId, FlowNode> buildFlowGraph(const ir::Body& body);
+FlowGraph buildFlowGraph(const ir::Body& body);
 
 }  // namespace gasmc::analysis

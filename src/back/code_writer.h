@@ -22,7 +22,8 @@ class CodeWriter {
     text_.append(2 * depth_, ' ');
     return *this;
   }
-  void indent() { ++depth_; }
+  void reserve(size_t bytes) { text_.reserve(bytes); }
+ void indent() { ++depth_; }
   void outdent() { --depth_; }
 
   std::string take() { return std::move(text_); }

@@ -121,13 +121,11 @@ Value HostInterface::emitBuiltin(Builder& b, uint32_t builtin) const {
 }
 
 /// A word for each site, not one record, so that the lowest invocation wins without a race.
-void HostInterface::emitTrapReport(Builder& caller, Value site) {
-  if (!reportTrap_) {
+FunctionId HostInterface::addTrapReporter() {
     const Type type = module_.types.array(module_.types.atomic(Type::I32), 0);
     const GlobalId traps = module_.globals.add(
         {"traps", type, AddressSpace::Storage, static_cast<uint32_t>(BindingRole::Traps)});
-    reportTrap_ =
-        addHelper(module_, "report_trap", {{"site", Type::I32}}, {}, [&](Builder& b, Values x) {
+    return addHelper(module_, "report_trap", {{"site", Type::I32}}, {}, [&](Builder& b, Values x) {
           const Value invocation = !manifest_.isKernel
                                        ? b.i32(0)
                                        : linearIndex(
@@ -136,8 +134,7 @@ void HostInterface::emitTrapReport(Builder& caller, Value site) {
           const Value mark = b.op(Op::Xor, invocation, ~0U);
           b.op(Op::AtomicMaxU, b.element(traps, x[0]), mark);
         });
-  }
-  caller.call(reportTrap_, {site});
+  
 }
 
 }  // namespace gasmc::driver

@@ -21,7 +21,7 @@ class HostInterface {
                       std::span<const ir::GlobalId> keptGlobals);
 
   ir::Value emitBuiltin(ir::Builder& b, uint32_t builtin) const;
-  void emitTrapReport(ir::Builder& b, ir::Value site);
+  ir::FunctionId addTrapReporter();
 
  private:
   bool isPlan() const { return manifest_.abi == Abi::Plan; }
@@ -37,7 +37,7 @@ class HostInterface {
   WordRecord arguments_;
   WordRecord results_;
   WordRecord globals_;
-  ir::FunctionId reportTrap_;
+  
 };
 
 }  // namespace gasmc::driver

@@ -57,7 +57,7 @@ std::vector<Pass> WasmJob::passes() {
 
       optional(onFunction("simplify-words", opt::simplify)),
       optional(onFunction("hoist", opt::hoistInvariants)),
-      optional(onFunction("version-loops", opt::versionLoops)),
+      optional(onFunction("version-loops", [budget = opt::kVersioningBudget](Module& module, Function& function) mutable { opt::versionLoops(module, function, budget); })),
       optional(onFunction("forward", opt::forwardMemory)),
       optional(onFunction("merge-stores", opt::mergeStores)),
 
@@ -73,7 +73,7 @@ std::vector<Pass> WasmJob::passes() {
                  });
                }),
       onModule("arity", lower::limitArity),
-      optional(onFunction("simplify-lowered", opt::simplify)),
+      
       onFunction("control-flow", lower::lowerControlFlow),
   };
 }

@@ -36,7 +36,7 @@ WasmJob::WasmJob(const wasm::ModuleInfo& info, const CompileOptions& options, Mo
   module.workgroupSize =
       roots_.entry ? options.workgroupSize : std::array{UINT32_MAX, UINT32_MAX, UINT32_MAX};
   if (roots_.entry && options.abi == Abi::Plan) {
-    traps_ = lower::TrapLowering([this](Builder& b, Value site) { host_.emitTrapReport(b, site); });
+    traps_ = lower::TrapLowering([this] { return host_.addTrapReporter(); });
   }
 }
 

@@ -45,15 +45,20 @@ void grow(std::vector<Slot>& table, const Body& body) {
 
 Builder::Builder(Module& module, BuildMode mode, size_t expectedSize)
     : module_(module),
-      folding_(mode == BuildMode::Folding),
+      mode_(mode), folding_(mode != BuildMode::Verbatim),
       symbolTable_(std::bit_ceil(expectedSize / 4 + 32)) {
   const size_t room = expectedSize + expectedSize / 4 + 16;
   body_.insts.reserve(room);
   body_.symbols.reserve(expectedSize / 8 + 8);
-  body_.effects = 0;
+  body_.pool.reserve(expectedSize / 4);
+ regions_.reserve(16);
+ openScopes_.reserve(16);
+ scopeIsOpen_.reserve(expectedSize / 4);
+ body_.effects = 0;
   if (folding_) {
     body_.facts.reserve(room);
-    numbering_.resize(std::bit_ceil(room));
+    symbolFacts_.reserve(body_.symbols.capacity());
+ numbering_.resize(std::bit_ceil(mode == BuildMode::Folding ? room / 2 : room / 4));
   }
   openScope();
 }
@@ -64,14 +69,6 @@ Body Builder::finish() {
   return std::move(body_);
 }
 
-void Builder::suggestName(Value v, NameId name) {
-  if (name && !v.isSymbol() && !body_[v].name) body_.insts[v.index].name = name;
-}
-
-void Builder::learn(Value v, const Facts& facts) {
-  if (folding_) body_.facts[v.index] = intersect(body_.facts[v.index], facts);
-}
-
 Value Builder::symbol(const Inst& inst) {
   Value& slot = findSlot(symbolTable_, body_, inst);
   if (slot) return slot;
@@ -80,8 +77,7 @@ Value Builder::symbol(const Inst& inst) {
   body_.symbols.push_back(inst);
   if (folding_) symbolFacts_.push_back(module_.symbolFacts(inst));
   body_.ops.set(static_cast<size_t>(inst.op));
-  body_.hasI64 |= inst.type == Type::I64;
-  body_.hasF32 |= inst.type == Type::F32;
+  body_.types |= uint64_t{1} << static_cast<uint32_t>(inst.type) % 64;
   if (body_.symbols.size() * 2 > symbolTable_.size()) grow(symbolTable_, body_);
   return v;
 }
@@ -101,33 +97,27 @@ Value Builder::globalPtr(GlobalId global) {
                  .imm = global.index});
 }
 
-Value Builder::append(const Inst& inst) {
-  const Value v = body_.end();
-  body_.insts.push_back(inst);
-  body_.insts.back().offset = offset_;
-  body_.ops[static_cast<size_t>(inst.op)] = true;
-  body_.effects |= module_.effects(inst);
-  body_.hasI64 |= inst.type == Type::I64;
-  body_.hasF32 |= inst.type == Type::F32;
-  if (folding_) body_.facts.push_back(inst.type == Type::Bool ? Facts::anyBool() : Facts{});
-  if (has(inst.op, kTerminates)) reachable_ = false;
-  return v;
-}
-
-Inst Builder::variadic(Op op, uint32_t imm, Values operands) {
+Value Builder::appendVariadic(Op op, uint32_t imm, Values operands, Type type) {
   const Value start{static_cast<int32_t>(body_.pool.size())};
-  body_.pool.insert(body_.pool.end(), operands.begin(), operands.end());
-  return {.op = op, .imm = imm, .args = {start, Value{static_cast<int32_t>(operands.size())}}};
+  for (const Value operand : operands) body_.pool.emplace_back(operand);
+  return append(op, type, imm, start, Value{static_cast<int32_t>(operands.size())});
 }
 
-Value Builder::emit(Inst inst) {
-  if (inst.type == Type::Void) inst.type = resultType(module_.types, body_, inst);
+Value Builder::terminate(Op op, uint32_t imm, Values operands) {
+  reachable_ = false;
+  return appendVariadic(op, imm, operands);
+}
+
+Value Builder::emit(Inst&& inst) {
+ if (inst.type == Type::Void && info(inst.op).rule != TypeRule::None) inst.type = resultType(module_.types, body_, inst);
   if (!reachable_) return constant(inst.type, 0);
-  if (!folding_) return append(inst);
+  if (inst.op == Op::Trap) return terminate(Op::Trap, inst.imm, {});
+  if (inst.op == Op::LeaveIf && inst.imm == kRecordsTrap && module_.trapReporter) body_.callees.push_back(module_.trapReporter);
+ if (!folding_) return append(inst);
   if (inst.op == Op::TrapIf) {
     const Facts condition = facts(inst.args[0]);
     if (condition.isConstant())
-      return condition.start == 0 ? Value{} : append({.op = Op::Trap, .imm = inst.imm});
+      return condition.start == 0 ? Value{} : terminate(Op::Trap, inst.imm, {});
     assume(inst.args[0], false);
   }
   if (inst.op == Op::Access && body_.isConstant(inst.args[1])) {
@@ -161,16 +151,22 @@ Value Builder::find(const Inst& inst) {
   return slot.value && scopeIsOpen_[slot.scope] != 0 ? slot.value : Value{};
 }
 
+/// A frame's address is known, but as a constant it would no longer show that it is on the stack.
+bool Builder::hidesFrame(const Inst& inst) const {
+  const auto isComputed = [this](Value v) { return !body_.isConstant(v) && facts(v).isConstant(); };
+  return inst.type == Type::I32 && body_.uses(Op::Frame) && std::ranges::any_of(body_.operands(inst), isComputed);
+}
+
 Value Builder::numbered(const Inst& inst) {
   Numbered& slot = findSlot(numbering_, body_, inst);
   if (slot.value && scopeIsOpen_[slot.scope] != 0) return slot.value;
 
   const Facts known =
       Module::deriveFacts(body_, inst, [this](Value v) -> const Facts& { return facts(v); });
-  if (known.isConstant()) return constant(inst.type, known.start);
+  if (known.isConstant() && !hidesFrame(inst)) return constant(inst.type, known.start);
   if (!slot.value) ++numberedCount_;
   const Value v = append(inst);
-  body_.facts.back() = known;
+ body_.facts.back() = known;
   slot = {v, openScopes_.back()};
   if (numberedCount_ * 4 > numbering_.size() * 3) grow(numbering_, body_);
   return v;
@@ -183,23 +179,31 @@ Value Builder::op(Op op, Value a, uint64_t bits) {
 
 Value Builder::construct(Type type, Values parts) {
   if (!reachable_) return constant(type, 0);
-  Inst inst = variadic(Op::Construct, 0, parts);
-  inst.type = type;
-  return append(inst);
+  return appendVariadic(Op::Construct, 0, parts, type);
 }
 
-Value Builder::param(Type type) { return append({.op = Op::Param, .type = type}); }
+void Builder::leaveIf(Value condition, Value site) {
+  if (body_.isConstant(condition, 0)) return;
+  emit({.op = Op::LeaveIf, .imm = site ? kRecordsTrap : 0, .args = {condition, site ? site : i32(0)}});
+}
+
+Value Builder::param(Type type) { return append(Op::Param, type); }
 
 Values Builder::call(FunctionId callee, Values arguments, std::span<const Type> results) {
-  if (reachable_) append(variadic(Op::Call, callee.index, arguments));
+  if (reachable_) {
+    appendVariadic(Op::Call, callee.index, arguments);
+    body_.callees.push_back(callee);
+    body_.effects |= module_.functions[callee].body.effects;
+  }
   results_.clear();
   for (const Type type : results) {
-    results_.push_back(reachable_ ? append({.op = Op::Result, .type = type}) : constant(type, 0));
+    results_.push_back(reachable_ ? append(Op::Result, type) : constant(type, 0));
   }
   return results_;
 }
 
 void Builder::openScope() {
+ if (!folding_) return;
   openScopes_.push_back(static_cast<uint32_t>(scopeIsOpen_.size()));
   scopeIsOpen_.push_back(1);
 }
@@ -208,26 +212,25 @@ void Builder::closeScopes(uint32_t mark) {
   for (; openScopes_.size() > mark; openScopes_.pop_back()) scopeIsOpen_[openScopes_.back()] = 0;
 }
 
-Value Builder::open(const Inst& opener) {
-  const Value v = reachable_ ? append(opener) : Value{};
-  regions_.push_back({.opener = v,
-                      .lastMarker = v,
-                      .scopeMark = static_cast<uint32_t>(openScopes_.size()),
-                      .assumptionMark = static_cast<uint32_t>(factsBeforeAssumptions_.size())});
+Value Builder::open(Value opener) {
+  Region& region = regions_.emplace_back();
+  region.opener = region.lastMarker = opener;
+  region.scopeMark = static_cast<uint32_t>(openScopes_.size());
+  region.assumptionMark = static_cast<uint32_t>(factsBeforeAssumptions_.size());
   openScope();
-  return v;
+  return opener;
 }
 
 Value Builder::openBranch(Op op, Value selector) {
-  if (reachable_) selector = knownConstant(selector);
-  if (!folding_ || !reachable_ || !body_.isConstant(selector))
-    return open({.op = op, .args = {selector}});
+  if (!reachable_) return open({});
+  selector = knownConstant(selector);
+  if (!folding_ || !body_.isConstant(selector)) return open(append(op, Type::Void, 0, selector));
   const Value v = beginBlock();
   regions_.back().knownSelector = selector;
   return v;
 }
 
-Value Builder::beginBlock() { return open({.op = Op::Block}); }
+Value Builder::beginBlock() { return open(reachable_ ? append(Op::Block) : Value{}); }
 
 Value Builder::beginIf(Value condition) {
   const Value v = openBranch(Op::If, condition);
@@ -248,7 +251,7 @@ Value Builder::beginSwitch(Value selector) {
 }
 
 Value Builder::beginLoop(Values initial) {
-  const Value v = open(reachable_ ? variadic(Op::Loop, 0, initial) : Inst{});
+  const Value v = open(reachable_ ? appendVariadic(Op::Loop, 0, initial) : Value{});
   if (!v) return v;
   for (const Value value : initial) param(body_.typeOf(value));
   body_.hasRegionValues |= !initial.empty();
@@ -257,13 +260,13 @@ Value Builder::beginLoop(Values initial) {
 
 void Builder::exitIfReachable() { exit(regions_.back().opener); }
 
-void Builder::beginArm(const Inst& marker) {
+void Builder::beginArm(Value marker) {
   Region& region = regions_.back();
   closeScopes(region.scopeMark);
   forgetAssumptions(region.assumptionMark);
   openScope();
-  body_.insts[region.lastMarker.index].imm = body_.end().index;
-  region.lastMarker = append(marker);
+  body_.insts[region.lastMarker.index].imm = marker.index;
+ region.lastMarker = marker;
   reachable_ = true;
 }
 
@@ -275,7 +278,7 @@ void Builder::beginElse() {
   if (region.knownSelector) {
     reachable_ = body_.isConstant(region.knownSelector, 0);
   } else {
-    beginArm({.op = Op::Else});
+    beginArm(append(Op::Else));
     if (folding_) assume(body_[region.opener].args[0], false);
   }
 }
@@ -290,35 +293,38 @@ void Builder::beginCase(Values selectors, bool isDefault) {
     region.armTaken |= reachable_;
     return;
   }
-  Inst marker = variadic(Op::Case, 0, selectors);
-  marker.flags = isDefault ? kDefaultCase : 0;
-  beginArm(marker);
+  beginArm(appendVariadic(Op::Case, 0, selectors));
+ body_.insts.back().flags = isDefault ? kDefaultCase : 0;
 }
 
 Builder::Region& Builder::regionOf(Value opener) {
   // Reachable code lies only in regions that were really opened, so the openers rise.
-  return *std::ranges::lower_bound(regions_, opener, {}, &Region::opener);
+  return regions_.back().opener == opener ? regions_.back() : *std::ranges::lower_bound(regions_, opener, {}, &Region::opener);
 }
 
 void Builder::exit(Value region, Values values) {
   if (!reachable_) return;
   Region& target = regionOf(region);
-  target.lastExit = append(variadic(Op::Exit, region.index, values));
+  target.lastExit = terminate(Op::Exit, region.index, values);
   ++target.exitCount;
+  if (target.exitCount == 1) target.firstMerged = static_cast<uint32_t>(merged_.size());
   for (size_t i = 0; folding_ && i < values.size(); ++i) {
-    if (target.exitCount == 1) target.merged.push_back({values[i], facts(values[i])});
-    Region::Merged& merged = target.merged[i];
+    if (target.exitCount == 1) {
+      merged_.push_back({values[i], facts(values[i])});
+      continue;
+    }
+    Merged& merged = merged_[target.firstMerged + i];
     if (merged.same != values[i]) merged.same = {};
-    if (merged.facts != facts(values[i])) merged.facts = unite(merged.facts, facts(values[i]));
+    if (!merged.facts.isUnknown() && merged.facts != facts(values[i])) merged.facts = unite(merged.facts, facts(values[i]));
   }
 }
 
 void Builder::continueLoop(Value loop, Values values) {
-  if (reachable_) append(variadic(Op::Continue, loop.index, values));
+  if (reachable_) terminate(Op::Continue, loop.index, values);
 }
 
 void Builder::ret(Values values) {
-  if (reachable_) append(variadic(Op::Return, 0, values));
+  if (reachable_) terminate(Op::Return, 0, values);
 }
 
 void Builder::returnZeros(std::span<const Type> results) {
@@ -346,10 +352,10 @@ void Builder::makeResults(const Region& region) {
   const Values passed = body_.operands(region.lastExit);
   body_.hasRegionValues |= !passed.empty();
   for (size_t i = 0; i < passed.size(); ++i) {
-    results_.push_back(append({.op = Op::Result, .type = body_.typeOf(passed[i])}));
+    results_.push_back(append(Op::Result, body_.typeOf(passed[i])));
     if (!folding_) continue;
-    const auto& [same, known] = region.merged[i];
-    body_.facts.back() = known;
+    const auto& [same, known] = merged_[region.firstMerged + i];
+ body_.facts.back() = known;
     if (same && same < region.opener) results_.back() = same;
   }
 }
@@ -357,7 +363,7 @@ void Builder::makeResults(const Region& region) {
 Values Builder::end() {
   if (regions_.back().needsElse) beginElse();
   exitIfReachable();
-  const Region region = std::move(regions_.back());
+  const Region region = regions_.back();
   regions_.pop_back();
   results_.clear();
   if (region.opener && dissolve(region)) return results_;
@@ -367,7 +373,7 @@ Values Builder::end() {
   if (region.exitCount != 1 || region.lastExit != body_.end() - 1)
     forgetAssumptions(region.assumptionMark);
   if (!region.opener) return results_;
-  const Value end = append({.op = Op::End, .imm = static_cast<uint32_t>(region.opener.index)});
+  const Value end = append(Op::End, Type::Void, region.opener.index);
   body_.insts[region.lastMarker.index].imm = end.index;
   body_.insts[region.opener.index].args[2] = end;
   reachable_ = region.exitCount != 0;

@@ -12,6 +12,8 @@ enum class BuildMode : uint8_t {
   /// Folds each operation, reuses an equal one that is in scope, tracks facts and what branches add
   /// to them, and drops arms that cannot be taken. So every pass simplifies what it emits.
   Folding,
+  /// The same for what a pass changes. What it merely copies is taken to be folded already, and keeps its facts.
+  Touching,
 };
 
 /// Appends instructions to a new body. After a jump, and after a region that nothing leaves, code
@@ -29,6 +31,7 @@ class Builder {
   }
   /// An equal instruction that is in scope, if there is one.
   Value find(const Inst& inst);
+  BuildMode mode() const { return mode_; }
   bool reachable() const { return reachable_; }
   /// For callers that only check their input.
   void discardEverything() { reachable_ = false; }
@@ -36,9 +39,13 @@ class Builder {
 
   /// The place in the input that the next instructions come from.
   void setOffset(uint32_t offset) { offset_ = offset; }
-  void suggestName(Value v, NameId name);
+  void suggestName(Value v, NameId name) {
+    if (name && !v.isSymbol() && !body_[v].name) body_.insts[v.index].name = name;
+  }
   /// Adds to what is known of the instruction that was just emitted.
-  void learn(Value v, const Facts& facts);
+  void learn(Value v, const Facts& facts) {
+    if (folding_ && !facts.isUnknown()) body_.facts[v.index] = intersect(body_.facts[v.index], facts);
+  }
   LocalId addLocal(Local local) { return body_.locals.add(local); }
 
   Value symbol(const Inst& inst);
@@ -53,7 +60,15 @@ class Builder {
 
   /// Emits an instruction of fixed arity that is no part of the structure. Its type is worked out
   /// if it is Void.
-  Value emit(Inst inst);
+  Value emit(Inst&& inst);
+ Value emit(const Inst& inst) { return emit(Inst(inst)); }
+  /// Emits such an instruction as it stands, in reachable code, for the caller to fill in its operands.
+  Inst& appendCopy(const Inst& inst, const Facts& known) {
+    note(inst.op, inst.type, known);
+    Inst& copy = body_.insts.emplace_back(inst);
+    copy.offset = offset_;
+    return copy;
+  }
   Value op(Op op, Value a, Value b = {}, Value c = {}) {
     return emit({.op = op, .args = {a, b, c}});
   }
@@ -85,6 +100,8 @@ class Builder {
   void trapIf(Value condition, TrapKind kind) {
     emit({.op = Op::TrapIf, .imm = static_cast<uint32_t>(kind), .args = {condition}});
   }
+  /// Returns zeros if `condition` holds, after recording a trap at `site` unless that is none.
+  void leaveIf(Value condition, Value site);
   void trap(TrapKind kind) { emit({.op = Op::Trap, .imm = static_cast<uint32_t>(kind)}); }
 
   // The spans that these return last until the next call that returns one.
@@ -146,19 +163,46 @@ class Builder {
     uint32_t assumptionMark = 0;
     uint32_t exitCount = 0;
     Value lastExit;
-    struct Merged {
-      Value same;  ///< What every exit passes, if they agree.
-      Facts facts;
-    };
-    std::vector<Merged> merged;
+    uint32_t firstMerged = 0;
+  };
+  /// What the exits of a region have passed to one result.
+  struct Merged {
+    Value same;  ///< If they all agree.
+    Facts facts;
   };
 
-  Value append(const Inst& inst);
-  Inst variadic(Op op, uint32_t imm, Values operands);
+  void note(Op op, Type type, const Facts& known) {
+    body_.ops[static_cast<size_t>(op)] = true;
+    body_.types |= uint64_t{1} << static_cast<uint32_t>(type) % 64;
+    body_.effects |= info(op).traits;
+    if (folding_) body_.facts.emplace_back(known);
+  }
+  // Field by field: reading a whole Inst that was only just put together stalls the processor.
+  Value append(Op op, Type type = Type::Void, uint32_t imm = 0, Value a = {}, Value b = {}, Value c = {}) {
+    note(op, type, type == Type::Bool ? Facts::anyBool() : Facts{});
+    Inst& inst = body_.insts.emplace_back();
+    inst.op = op;
+    inst.type = type;
+    inst.imm = imm;
+    inst.args[0] = a;
+    inst.args[1] = b;
+    inst.args[2] = c;
+    inst.offset = offset_;
+    return body_.end() - 1;
+  }
+  Value append(const Inst& inst) {
+    const Value v = append(inst.op, inst.type, inst.imm, inst.args[0], inst.args[1], inst.args[2]);
+    body_.insts.back().flags = inst.flags;
+    return v;
+  }
+  Value appendVariadic(Op op, uint32_t imm, Values operands, Type type = Type::Void);
+  Value terminate(Op op, uint32_t imm, Values operands);
+  bool hidesFrame(const Inst& inst) const;
+  
   Value numbered(const Inst& inst);
-  Value open(const Inst& opener);
+  Value open(Value opener);
   Value openBranch(Op op, Value selector);
-  void beginArm(const Inst& marker);
+  void beginArm(Value marker);
   void exitIfReachable();
   void openScope();
   void closeScopes(uint32_t mark);
@@ -177,11 +221,13 @@ class Builder {
   }
 
   Module& module_;
+  BuildMode mode_;
   bool folding_;
   Body body_;
   bool reachable_ = true;
   uint32_t offset_ = 0;
   std::vector<Region> regions_;
+  std::vector<Merged> merged_;
   std::vector<Value> results_;
 
   std::vector<Facts> symbolFacts_;

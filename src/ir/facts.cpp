@@ -14,7 +14,7 @@ Facts withArc(Facts facts, uint32_t start, uint64_t span) {
 }
 
 /// Cuts a's arc down to the part inside b's, or takes the shorter where they meet twice.
-void intersectArc(Facts& a, uint32_t start, uint32_t span) {
+inline void intersectArc(Facts& a, uint32_t start, uint32_t span) {
   const uint32_t bFromA = start - a.start;
   const uint32_t aFromB = a.start - start;
   const bool bStartsInside = bFromA <= a.span;
@@ -32,6 +32,7 @@ void intersectArc(Facts& a, uint32_t start, uint32_t span) {
 }
 
 Facts add(const Facts& a, const Facts& b, uint32_t carry) {
+  if (a.isUnknown() || b.isUnknown()) return {};
   const uint32_t largest = ~a.zeros + ~b.zeros + carry;
   const uint32_t smallest = a.ones + b.ones + carry;
   const uint32_t carryKnown = ~(largest ^ a.zeros ^ b.zeros) | (smallest ^ a.ones ^ b.ones);
@@ -101,9 +102,10 @@ Facts divideSigned(Op op, const Facts& a, const Facts& b) {
 }  // namespace
 
 Facts Facts::tightened() const {
+  if (isUnknown()) return {};
+  if (span == ~0U) return {zeros, ones, ones, ~zeros - ones};
   Facts facts = *this;
-  if ((zeros | ones) == 0 && span == ~0U) return {};
-  intersectArc(facts, ones, ~zeros - ones);
+  if ((zeros | ones) != 0) intersectArc(facts, ones, ~zeros - ones);
 
   const uint32_t lowKnown = lowMask(std::countr_one(zeros | ones));
   const uint32_t skipped = (ones - facts.start) & lowKnown;
@@ -120,13 +122,15 @@ Facts Facts::tightened() const {
 }
 
 Facts intersect(const Facts& a, const Facts& b) {
-  if (a == b || disjoint(a, b)) return a;
+  if (a.isUnknown()) return b;
+  if (b.isUnknown() || a == b || disjoint(a, b)) return a;
   Facts both{a.zeros | b.zeros, a.ones | b.ones, a.start, a.span};
   intersectArc(both, b.start, b.span);
   return both.tightened();
 }
 
 Facts unite(const Facts& a, const Facts& b) {
+  if (a.isUnknown() || b.isUnknown()) return {};
   const uint64_t fromA = std::max<uint64_t>(a.span, uint64_t{b.start - a.start} + b.span);
   const uint64_t fromB = std::max<uint64_t>(b.span, uint64_t{a.start - b.start} + a.span);
   return withArc({a.zeros & b.zeros, a.ones & b.ones}, fromA <= fromB ? a.start : b.start,

@@ -29,6 +29,7 @@ struct Facts {
   }
   static constexpr uint32_t lowMask(uint32_t bits) { return bits >= 32 ? ~0U : (1U << bits) - 1; }
 
+  bool isUnknown() const { return span == ~0U && (zeros | ones) == 0; }
   bool isConstant() const { return span == 0; }
   bool contains(uint32_t value) const {
     return value - start <= span && (value & zeros) == 0 && (~value & ones) == 0;

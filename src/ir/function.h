@@ -77,11 +77,12 @@ struct Body {
   /// One for each instruction; they hold wherever its value is in scope. Empty if not tracked.
   std::vector<Facts> facts;
   IdTable<LocalId, Local> locals;
+  std::vector<FunctionId> callees;  ///< One for each Call.
   std::bitset<kOps.size()> ops;   ///< Which operations occur, so that passes can skip a function.
   Traits effects = kCallEffects;  ///< Callees' included.
+  bool isSimplified = false;  ///< Nothing has been done to it since simplify().
   bool hasRegionValues = false;
-  bool hasI64 = false;
-  bool hasF32 = false;
+  uint64_t types = 0;  ///< A bit for each type that occurs; the rarer ones share bits.
 
   const Inst& operator[](Value v) const {
     return v.isSymbol() ? symbols[~v.index] : insts[v.index];
@@ -90,6 +91,7 @@ struct Body {
   Value end() const { return {static_cast<int32_t>(insts.size())}; }
   size_t size() const { return insts.size(); }
   bool uses(Op op) const { return ops[static_cast<size_t>(op)]; }
+  bool uses(Type type) const { return (types >> static_cast<uint32_t>(type) % 64 & 1) != 0; }
   Type typeOf(Value v) const { return (*this)[v].type; }
   bool is(Value v, Op op) const { return (*this)[v].op == op; }
   bool isConstant(Value v) const { return v.isSymbol() && is(v, Op::Const); }

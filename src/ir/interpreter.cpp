@@ -1,6 +1,7 @@
 #include "ir/interpreter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "gasmc/manifest.h"
 #include "ir/evaluate.h"
@@ -33,7 +34,8 @@ const Interpreter::Layout& Interpreter::layoutOf(FunctionId function) {
     layout->slots[v] = layout->size;
     layout->size += module_.types.scalarCount(body.typeOf(v));
   }
-  for (const Local& local : body.locals) {
+  for (const Type type : module_.functions[function].results) layout->resultScalars += sizeOf(type);
+ for (const Local& local : body.locals) {
     layout->localSlots.push_back(layout->size);
     layout->size += sizeOf(local.type);
   }
@@ -123,8 +125,12 @@ Interpreter::Outcome Interpreter::call(FunctionId function, std::span<const uint
         callers_.push_back(now_);
         enter(inst.callee());
         break;
+      case Op::LeaveIf:
+        if (word(inst.args[0]) == 0) break;
+        if (inst.imm == kRecordsTrap) recordTrap(word(inst.args[1]));
+        [[fallthrough]];
       case Op::Return:
-        gather(now_.body->operands(inst));
+        inst.op == Op::Return ? gather(now_.body->operands(inst)) : passing_.assign(now_.layout->resultScalars, 0);
         registers_.resize(now_.base);
         if (callers_.empty()) return {std::nullopt, passing_};
         now_ = callers_.back();
@@ -142,6 +148,16 @@ Interpreter::Outcome Interpreter::call(FunctionId function, std::span<const uint
       default: has(inst.op, kEvaluable) ? executeArithmetic(v, inst) : execute(v, inst);
     }
   }
+}
+
+void Interpreter::recordTrap(uint64_t site) {
+  if (module_.trapFlag) write(pointerTo(module_.trapFlag), uint64_t{1});
+  if (!module_.trapReporter) return;
+  const Activation trapped = now_;
+  std::vector<Activation> callers = std::exchange(callers_, {});
+  call(module_.trapReporter, {&site, 1});
+  callers_ = std::move(callers);
+  now_ = trapped;
 }
 
 uint64_t Interpreter::pointerTo(GlobalId global) const {

@@ -20,17 +20,13 @@ std::vector<FunctionId> Module::bottomUp() const {
     path.push_back({root});
     while (!path.empty()) {
       Visit& visit = path.back();
-      const Body& body = functions[visit.function].body;
-      const auto isNewCall = [&](const Inst& inst) {
-        return inst.op == Op::Call && !seen[inst.callee()];
-      };
-      if (!body.uses(Op::Call)) visit.next = body.size();
-      while (visit.next < body.size() && !isNewCall(body.insts[visit.next])) ++visit.next;
-      if (visit.next == body.size()) {
-        order.push_back(visit.function);
+      const std::vector<FunctionId>& callees = functions[visit.function].body.callees;
+      while (visit.next < callees.size() && seen[callees[visit.next]]) ++visit.next;
+      if (visit.next == callees.size()) {
+order.push_back(visit.function);
         path.pop_back();
       } else {
-        const FunctionId callee = body.insts[visit.next].callee();
+        const FunctionId callee = callees[visit.next];
         seen[callee] = true;
         path.push_back({callee});
       }
@@ -55,12 +51,8 @@ Facts Module::symbolFacts(const Inst& symbol) const {
     case Op::Const:
       if (symbol.type != Type::I32 && symbol.type != Type::Bool) return {};
       return Facts::exactly(static_cast<uint32_t>(symbol.bits()));
-    case Op::Frame: {
-      // The exact address would fold into a constant, and no longer show which frame it is.
-      const uint32_t alignment = std::min(std::countr_zero(frames[symbol.imm].address), 12);
-      return intersect(Facts::multipleOfPowerOfTwo(alignment), Facts::between(0, INT32_MAX));
-    }
-    case Op::Builtin:
+    case Op::Frame: return Facts::exactly(frames[symbol.imm].address);
+case Op::Builtin:
     case Op::Input:
       if (symbol.imm / 3 != static_cast<uint32_t>(IdKind::Local)) return {};
       return Facts::between(0, workgroupSize[symbol.imm % 3] - 1);

@@ -44,7 +44,9 @@ struct Module {
   std::vector<Frame> frames;
   std::vector<SourceFunction> sourceFunctions;  ///< By rising offset.
   GlobalId memory;                              ///< The array that Bounds and MemoryWords speak of.
-  uint64_t declaredMemoryBytes = 0;  ///< A hint at the buffer's size, on which nothing may rely.
+  GlobalId trapFlag;  ///< For LeaveIf; none if only entries trap.
+ FunctionId trapReporter;  ///< For LeaveIf; may be none.
+ uint64_t declaredMemoryBytes = 0;  ///< A hint at the buffer's size, on which nothing may rely.
   std::array<uint32_t, 3> workgroupSize{1, 1, 1};
 
   /// The functions that entries and library exports reach, callees first.

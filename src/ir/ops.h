@@ -115,6 +115,8 @@ constexpr uint32_t idIndex(IdKind kind, uint32_t axis) {
 /// A further Builtin: a number that no other invocation of the same dispatch has, counted from 0.
 inline constexpr uint32_t kIndexInDispatch = 12;
 
+inline constexpr uint32_t kRecordsTrap = 1;
+
 // The flags of Load and Store.
 inline constexpr uint8_t kWidthMask = 7;    ///< In bytes: 1, 2 or 4. A narrow load zero-extends.
 inline constexpr uint8_t kAligned = 8;      ///< The address is proved a multiple of the width.

@@ -23,8 +23,8 @@ void Rewriter::run(Values arguments) {
 void Rewriter::visitRange(Value begin, Value end) {
   const Value resume = next_;
   for (Value v = begin; v < end; v = next_) {
-    const Inst& inst = in_[v];
-    next_ = v + 1;
+    const Inst& inst = in_.insts[v.index];
+ next_ = v + 1;
     if (!b_.reachable() && !has(inst.op, kEndsArm)) {
       if (has(inst.op, kOpens)) next_ = inst.end() + 1;
     } else if (inst.op > Op::Result) {
@@ -36,9 +36,14 @@ void Rewriter::visitRange(Value begin, Value end) {
 }
 
 void Rewriter::bindSame(Value from, Value to, Value mark) {
-  bind(from, to);
   b_.suggestName(to, in_[from].name);
-  if (to >= mark && !in_.facts.empty()) b_.learn(to, in_.facts[from.index]);
+  bool isAlike = b_[to].op == in_[from].op;
+  if (b_.mode() != BuildMode::Verbatim && !in_.facts.empty()) {
+    const Facts& before = in_.facts[from.index];
+    if (to >= mark && b_.facts(to) != before) b_.learn(to, before);
+    isAlike &= b_.facts(to) == before;
+  }
+  mapped_[from] = {to, isAlike};
 }
 
 LocalId Rewriter::mapLocal(LocalId local) {
@@ -80,11 +85,26 @@ void Rewriter::copyMoved(Value v) {
 }
 
 void Rewriter::copy(Value v) {
-  const Inst& inst = in_[v];
-  if (info(inst.op).operands == kVariadic || has(inst.op, kMarker)) return copyStructure(v);
+  const Inst& inst = in_.insts[v.index];
+  const OpInfo& op = info(inst.op);
+  if (op.operands == kVariadic || (op.traits & kMarker) != 0) return copyStructure(v);
+  // The builder acts on traps, and may now know that an access is aligned.
+  const bool isAccess = inst.op == Op::Load || inst.op == Op::Store;
+  bool isAlike = trustsInput_ && (inst.op < Op::Trap || inst.op > Op::LeaveIf) && (!isAccess || (inst.flags & kAligned) != 0);
+  for (size_t i = 0; i < op.operands; ++i) isAlike &= mapping(inst.args[i]).isAlike;
+
   const Value mark = b_.body().end();
-  const Value copied = b_.emit(mapInst(v));
-  if (inst.type != Type::Void) bindSame(v, copied, mark);
+  if (!isAlike) {
+    const Value copied = b_.emit(mapInst(v));
+    if (inst.type != Type::Void) bindSame(v, copied, mark);
+    return;
+  }
+  static constexpr Facts kNothing;
+  const bool namesLocal = inst.op >= Op::LocalGet && inst.op <= Op::LocalPtr;
+  Inst& copied = b_.appendCopy(inst, in_.facts.empty() ? kNothing : in_.facts[v.index]);
+  for (size_t i = 0; i < op.operands; ++i) copied.args[i] = mapped_[inst.args[i]].value;
+  if (namesLocal) copied.imm = mapLocal(inst.local()).index;
+  mapped_[v] = {mark, true};
 }
 
 void Rewriter::copyStructure(Value v) {
@@ -97,9 +117,9 @@ void Rewriter::copyStructure(Value v) {
     case Op::Loop: {
       const Value loop = b_.beginLoop(passed(v));
       bind(v, loop);
-      std::vector<Value> params;
-      for (Value param = loop + 1; param < b_.body().end(); ++param) params.push_back(param);
-      return bindReceived(v, params);
+      operands_.clear();
+      for (Value param = loop + 1; param < b_.body().end(); ++param) operands_.push_back(param);
+      return bindReceived(v, operands_);
     }
     case Op::End: {
       const Values results = b_.end();

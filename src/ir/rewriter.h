@@ -15,7 +15,7 @@ class Rewriter {
       : module_(builder.module()),
         in_(input),
         b_(builder),
-        mapped_(input),
+        trustsInput_(builder.mode() == BuildMode::Verbatim || (builder.mode() == BuildMode::Touching && !input.facts.empty())), mapped_(input),
         locals_(input.locals.size()) {}
   Rewriter(const Rewriter&) = delete;
   Rewriter& operator=(const Rewriter&) = delete;
@@ -44,12 +44,8 @@ class Rewriter {
   /// Makes `next` the next instruction to be visited.
   void skipTo(Value next) { next_ = next; }
 
-  Value map(Value v) {
-    Value& mapped = mapped_[v];
-    if (!mapped && v.isSymbol()) mapped = mapSymbol(in_[v]);
-    return mapped;
-  }
-  void bind(Value from, Value to) { mapped_[from] = to; }
+  Value map(Value v) { return mapping(v).value; }
+  void bind(Value from, Value to) { mapped_[from] = {to}; }
   /// As bind(), and passes on the name and, if `to` was emitted since `mark`, the facts.
   void bindSame(Value from, Value to, Value mark);
   /// Binds a Param or Result to one of the `count` values that the builder has just handed back.
@@ -64,10 +60,24 @@ class Rewriter {
   Builder& b_;
 
  private:
+  struct Mapping {
+    Value value;
+    bool isAlike = false;  ///< The same operation and facts, so its users have nothing new to fold.
+  };
+
+  const Mapping& mapping(Value v) {
+    Mapping& mapped = mapped_[v];
+    if (!mapped.value && v.isSymbol()) {
+      mapped.value = mapSymbol(in_[v]);
+      mapped.isAlike = b_[mapped.value].op == in_[v].op;
+    }
+    return mapped;
+  }
   void copyStructure(Value v);
   Values passed(Value v);
 
-  ValueMap<Value> mapped_;
+  bool trustsInput_;
+  ValueMap<Mapping> mapped_;
   IdTable<LocalId, LocalId> locals_;
   std::vector<Value> operands_;
   Value next_;

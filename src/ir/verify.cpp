@@ -95,7 +95,8 @@ class TypeChecker {
     const Type resultLane = types_.laneType(inst.type);
     switch (inst.op) {
       case Op::If:
-      case Op::TrapIf: return operand(inst, 0) == Type::Bool;
+      case Op::LeaveIf:
+ case Op::TrapIf: return operand(inst, 0) == Type::Bool;
       case Op::Switch:
       case Op::Case:
       case Op::Bounds: return wordsFrom(0);

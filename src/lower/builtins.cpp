@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "gasmc/manifest.h"
+
 #include "ir/rewriter.h"
 
 namespace gasmc::lower {
@@ -29,13 +29,8 @@ class BuiltinLowering : public Rewriter {
     for (Value v = Body::begin() - 1; v >= Body::begin() - std::ssize(in_.symbols); --v) {
       if (in_.is(v, Op::Builtin))
         bind(v, source_ != nullptr ? (*source_)(b_, in_[v].imm) : b_.get(globalFor(in_[v].imm)));
-      if (in_.is(v, Op::MemoryWords)) {
-        bind(v, b_.op(Op::MinU, b_.op(Op::ArrayLength, b_.globalPtr(module_.memory)),
-                      kMaxMemoryBytes / 4));
-        b_.suggestName(map(v), module_.names.add("memory_words"));
       }
-    }
-    if (source_ == nullptr) return;
+if (source_ == nullptr) return;
     for (const auto& [builtin, global] : globals_) b_.set(global, (*source_)(b_, builtin));
   }
 
@@ -56,8 +51,8 @@ void lowerBuiltins(Module& module, const BuiltinSource& source) {
   for (const FunctionId id : module.bottomUp()) {
     Function& function = module.functions[id];
     const bool isEntry = function.linkage == Linkage::Entry;
-    if (isEntry || function.body.uses(Op::Builtin) || function.body.uses(Op::MemoryWords)) {
-      rewrite<BuiltinLowering>(module, function, BuildMode::Folding, globals,
+    if (isEntry || function.body.uses(Op::Builtin) ) {
+      rewrite<BuiltinLowering>(module, function, BuildMode::Touching, globals,
                                isEntry ? &source : nullptr);
     }
   }

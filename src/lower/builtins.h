@@ -9,7 +9,7 @@ namespace gasmc::lower {
 /// Emits a Builtin's value from the entry's Inputs.
 using BuiltinSource = std::function<ir::Value(ir::Builder&, uint32_t builtin)>;
 
-/// Computes Builtin and MemoryWords at the start of each function that uses them. Only an entry has
+/// Computes each Builtin at the start of the functions that use it. Only an entry has
 /// Inputs, so it leaves in private globals the ids that other functions need.
 void lowerBuiltins(ir::Module& module, const BuiltinSource& source);
 

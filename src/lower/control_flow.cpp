@@ -15,8 +15,8 @@ using namespace ir;
 constexpr uint32_t kMostSelectors = 1022;
 
 uint32_t braceDepth(const Body& body) {
-  uint32_t depth = 1;
-  uint32_t deepest = depth;
+  uint32_t depth = 2;  // The function's, and a LeaveIf's.
+ uint32_t deepest = depth;
   const auto bracesOf = [](Op opener) {
     return opener == Op::Switch || opener == Op::Block ? 2 : 1;
   };

@@ -20,10 +20,18 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+constexpr uint32_t kNoJump = UINT32_MAX;
+
+struct Jump {
+ RegionId from;  ///< The innermost region around it.
+ Place to;
+ uint32_t previousExit = kNoJump;  ///< Of the same region.
+};
+
 struct Region {
   Value opener;
   RegionId parent;
-  std::vector<RegionId> exitedFrom;  ///< The innermost region of each Exit to this one.
+  uint32_t lastExit = kNoJump;
   bool canBeLeft = false;
   Place after;  ///< Where control goes from its end. With no exits of its own, that is further on.
   Place afterArm;  ///< Where control goes when it runs off an arm.
@@ -34,19 +42,20 @@ struct Region {
 class Regions : public IdTable<RegionId, Region> {
  public:
   explicit Regions(const Body& body) : ids_(body) {
-    collect(body);
+    reserve(body.size() / 4);
+ jumps_.reserve(body.size() / 2);
+ collect(body);
     for (RegionId id{0}; id.index < size(); ++id.index) {
       Region& region = (*this)[id];
-      region.after = region.exitedFrom.empty() ? afterArm(region.parent) : Place{id};
+      region.after = region.lastExit == kNoJump ? afterArm(region.parent) : Place{id};
       region.afterArm = body.is(region.opener, Op::Loop) ? Place{id, true} : region.after;
     }
     // Inner regions first, since a break that leaves one of them may already go far enough.
     for (RegionId id{size()}; id.index-- > 0;) {
       Region& region = (*this)[id];
-      region.isBreakable |= std::ranges::any_of(
-          region.exitedFrom, [&](RegionId from) { return !arrivesByItself(from, id); });
+      for (uint32_t i = region.lastExit; i != kNoJump && !region.isBreakable; i = jumps_[i].previousExit) region.isBreakable = !arrivesByItself(jumps_[i].from, id);
     }
-    for (const auto& [from, to] : jumps_) {
+    for (const auto& [from, to, previous] : jumps_) {
       if (routeOf(from, to) == Route::Flag)
         (*this)[to.region].needsFlag[to.isRepeat ? 1 : 0] = true;
     }
@@ -89,8 +98,8 @@ class Regions : public IdTable<RegionId, Region> {
         open = (*this)[open].parent;
       } else if (has(inst.op, kTerminates)) {
         const RegionId target = inst.op == Op::Return ? RegionId{} : ids_[inst.target()];
-        if (inst.op == Op::Exit) (*this)[target].exitedFrom.push_back(open);
-        if (target) jumps_.emplace_back(open, Place{target, inst.op == Op::Continue});
+        if (target) jumps_.push_back({open, {target, inst.op == Op::Continue}});
+        if (inst.op == Op::Exit) jumps_.back().previousExit = std::exchange((*this)[target].lastExit, jumps_.size() - 1);
         // WGSL counts a continue of an outer loop, which becomes a break here, as a way out.
         for (RegionId id = open; id != target; id = (*this)[id].parent)
           (*this)[id].canBeLeft = true;
@@ -109,7 +118,7 @@ class Regions : public IdTable<RegionId, Region> {
   }
 
   ValueMap<RegionId> ids_;
-  std::vector<std::pair<RegionId, Place>> jumps_;
+  std::vector<Jump> jumps_;
 };
 
 class ExitLowering : public Rewriter {

@@ -217,8 +217,8 @@ void lowerFloats(Module& module) {
   FunctionId opaque;
   for (const FunctionId id : module.bottomUp()) {
     Function& function = module.functions[id];
-    if (function.body.hasF32)
-      rewrite<FloatLowering>(module, function, BuildMode::Folding, function, opaque);
+    if (function.body.uses(Type::F32))
+      rewrite<FloatLowering>(module, function, BuildMode::Touching, function, opaque);
   }
 }
 

@@ -72,7 +72,7 @@ void limitArity(Module& module) {
   Mailboxes mailboxes(module);
   for (const FunctionId id : module.bottomUp()) {
     Function& function = module.functions[id];
-    rewrite<ArityLimiter>(module, function, BuildMode::Folding, mailboxes);
+    rewrite<ArityLimiter>(module, function, BuildMode::Touching, mailboxes);
     function.params.resize(std::min(function.params.size(), kMostValues));
     function.results.resize(std::min(function.results.size(), kMostValues));
   }

@@ -195,7 +195,7 @@ void lowerMemory(Module& module, bool isShared) {
   for (const FunctionId id : order) {
     Function& function = module.functions[id];
     if (function.body.uses(Op::Load) || function.body.uses(Op::Store))
-      rewrite<AccessLowering>(module, function, BuildMode::Folding, arrays);
+      rewrite<AccessLowering>(module, function, BuildMode::Touching, arrays);
   }
 }
 

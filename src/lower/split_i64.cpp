@@ -210,7 +210,7 @@ class Splitter : public Rewriter {
 };
 
 void ModuleSplitter::split(Function& function) {
-  if (function.body.hasI64) rewrite<Splitter>(module_, function, BuildMode::Folding, *this);
+  if (function.body.uses(Type::I64)) rewrite<Splitter>(module_, function, BuildMode::Touching, *this);
   function.params = splitTypes(function.params);
   function.results = splitTypes(function.results);
 }

@@ -36,7 +36,7 @@ Value isOutOfBounds(Builder& b, Value address, Value length) {
 class TrapLowering::Pass : public Rewriter {
  public:
   Pass(Builder& builder, const Body& input, TrapLowering& shared, const Function& function)
-      : Rewriter(builder, input), shared_(shared), function_(function) {}
+      : Rewriter(builder, input), shared_(shared), function_(function), mayTrap_(shared.mayTrap_[&function]) {}
 
  private:
   struct Check {
@@ -50,16 +50,14 @@ class TrapLowering::Pass : public Rewriter {
     Value base;
     int64_t begin = 0;
     int64_t end = 0;
-  };
+ Value first;  ///< base + begin.
+};
+
+  void leaveIfTrapped() { b_.leaveIf(b_.get(flag()), {}); }
 
   GlobalId flag() {
-    if (!shared_.flag_)
-      shared_.flag_ = module_.globals.add({.name = "trapped", .type = Type::Bool});
-    return shared_.flag_;
-  }
-
-  void leaveIfTrapped() {
-    b_.when(b_.get(flag()), [this] { b_.returnZeros(function_.results); });
+    if (!module_.trapFlag) module_.trapFlag = module_.globals.add({.name = "trapped", .type = Type::Bool});
+    return module_.trapFlag;
   }
 
   /// The user's code calls on regardless, and after a trap nothing more may be written.
@@ -79,23 +77,27 @@ class TrapLowering::Pass : public Rewriter {
           {{TrapKind::OutOfBounds, inst.offset}, {}, map(inst.args[0]), map(inst.args[1])});
     }
     if ((module_.effects(inst) & (kSideEffects | kMarker | kTerminates)) != 0) checkWaiting(v);
-    if (inst.op == Op::Trap)
-      return trap([&] { return siteNumber({static_cast<TrapKind>(inst.imm), inst.offset}); });
-    if (!b_.reachable() && !has(inst.op, kEndsArm)) return skipTo(v);
+    if (inst.op == Op::Trap) return trap({static_cast<TrapKind>(inst.imm), inst.offset});
+    
     copy(v);
-    if (inst.op == Op::Call && shared_.trapping_.contains(&module_.functions[inst.callee()])) {
-      shared_.trapping_.insert(&function_);
+    if (inst.op == Op::Call && shared_.mayTrap_[&module_.functions[inst.callee()]]) {
+      mayTrap_ = true;
       leaveIfTrapped();
     }
   }
 
   Value siteNumber(Site site) { return b_.i32(shared_.numberOf(site)); }
 
-  template <typename SiteOf>
-  void trap(const SiteOf& site) {
-    if (!b_.reachable()) return;
-    if (shared_.reporter_) shared_.reporter_(b_, site());
-    shared_.trapping_.insert(&function_);
+  /// Returns whether the host is told.
+  bool prepareTrap() {
+    mayTrap_ = true;
+    if (function_.linkage != Linkage::Entry) flag();
+    if (shared_.makeReporter_ && !module_.trapReporter) module_.trapReporter = shared_.makeReporter_();
+    return static_cast<bool>(module_.trapReporter);
+  }
+
+  void trap(Site site) {
+    if (prepareTrap()) b_.call(module_.trapReporter, {siteNumber(site)});
     if (function_.linkage != Linkage::Entry) b_.set(flag(), b_.boolean(true));
     b_.returnZeros(function_.results);
   }
@@ -104,36 +106,34 @@ class TrapLowering::Pass : public Rewriter {
     return check.condition ? check.condition : isOutOfBounds(b_, check.address, check.length);
   }
 
-  bool joinSpan(std::vector<Span>& spans, const Check& check) const {
+  bool joinSpan(const Check& check) {
     if (check.condition || !b_.body().isConstant(check.length)) return false;
     const auto [base, offset] = splitOffset(b_.body(), check.address);
     const int64_t begin = base ? static_cast<int32_t>(offset) : int64_t{offset};
     const int64_t end = begin + b_.body().word(check.length);
-    const auto same = std::ranges::find(spans, base, &Span::base);
-    if (same == spans.end()) {
-      spans.push_back({base, begin, end});
+    const auto same = std::ranges::find(spans_, base, &Span::base);
+    if (same == spans_.end()) {
+      spans_.push_back({base, begin, end, check.address});
       return true;
     }
     if (std::max(end, same->end) - std::min(begin, same->begin) > INT32_MAX) return false;
-    *same = {base, std::min(begin, same->begin), std::max(end, same->end)};
+    *same = {base, std::min(begin, same->begin), std::max(end, same->end), begin < same->begin ? check.address : same->first};
     return true;
   }
 
   void checkWaiting(Value next) {
     if (waiting_.empty()) return;
     b_.setOffset(waiting_[0].site.offset);
-    Value anyFails = b_.boolean(false);
-    std::vector<Span> spans;
-    for (const Check& check : waiting_) {
-      if (!joinSpan(spans, check)) anyFails = b_.op(Op::Or, anyFails, fails(check));
+    Value anyFails;
+ const auto include = [&](Value failed) { anyFails = anyFails ? b_.op(Op::Or, anyFails, failed) : failed; };
+    spans_.clear();
+ for (const Check& check : waiting_) {
+      if (!joinSpan(check)) include(fails(check));
     }
-    for (const Span& span : spans) {
-      const Value first = b_.op(Op::Add, span.base ? span.base : b_.i32(0), span.begin);
-      anyFails =
-          b_.op(Op::Or, anyFails,
-                isOutOfBounds(b_, first, b_.i32(static_cast<uint32_t>(span.end - span.begin))));
+    for (const Span& span : spans_) {
+      include(isOutOfBounds(b_, span.first, b_.i32(static_cast<uint32_t>(span.end - span.begin))));
     }
-    b_.when(anyFails, [&] { trap([&] { return firstFailingSite(); }); });
+    if (!b_.body().isConstant(anyFails, 0)) b_.leaveIf(anyFails, prepareTrap() ? firstFailingSite() : b_.i32(0));
     waiting_.clear();
     b_.setOffset(in_[next].offset);
   }
@@ -150,6 +150,8 @@ class TrapLowering::Pass : public Rewriter {
   TrapLowering& shared_;
   const Function& function_;
   std::vector<Check> waiting_;
+  std::vector<Span> spans_;
+  bool& mayTrap_;
 };
 
 uint32_t TrapLowering::numberOf(Site site) {
@@ -161,7 +163,7 @@ uint32_t TrapLowering::numberOf(Site site) {
 void TrapLowering::lower(Module& module, Function& function) {
   const Body& body = function.body;
   if ((body.effects & kTraps) != 0 || body.uses(Op::Call))
-    rewrite<Pass>(module, function, BuildMode::Folding, *this, function);
+    rewrite<Pass>(module, function, BuildMode::Touching, *this, function);
 }
 
 }  // namespace gasmc::lower

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <map>
-#include <set>
+
 #include <vector>
 
 #include "ir/builder.h"
@@ -10,7 +10,7 @@
 namespace gasmc::lower {
 
 /// Turns traps into returns. Checks wait for the next side effect or branch and are then made
-/// together, by one `if`. Outside an entry, a trap also sets a flag that callers test.
+/// together, by one LeaveIf. Outside an entry, a trap also sets a flag that callers test.
 class TrapLowering {
  public:
   struct Site {
@@ -18,11 +18,11 @@ class TrapLowering {
     uint32_t offset = 0;
     auto operator<=>(const Site&) const = default;
   };
-  /// Emits what tells the host of a trap at the site with this number.
-  using Reporter = std::function<void(ir::Builder&, ir::Value site)>;
+  /// Adds the function that tells the host of a trap, given the site's number.
+  using MakeReporter = std::function<ir::FunctionId()>;
 
   /// Without a reporter, a trap only ends the invocation.
-  explicit TrapLowering(Reporter reporter = {}) : reporter_(std::move(reporter)) {}
+  explicit TrapLowering(MakeReporter makeReporter = {}) : makeReporter_(std::move(makeReporter)) {}
 
   /// Callees must come first.
   void lower(ir::Module& module, ir::Function& function);
@@ -33,10 +33,9 @@ class TrapLowering {
 
   uint32_t numberOf(Site site);
 
-  Reporter reporter_;
-  ir::GlobalId flag_;
-  std::set<const ir::Function*> trapping_;  ///< Those that may return with the flag set.
-  std::vector<Site> sites_;
+  MakeReporter makeReporter_;
+ std::map<const ir::Function*, bool> mayTrap_;
+std::vector<Site> sites_;
   std::map<Site, uint32_t> numbers_;
 };
 

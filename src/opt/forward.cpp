@@ -151,7 +151,7 @@ class Forwarder : public Rewriter {
 
 void forwardMemory(Module& module, Function& function) {
   if (function.body.uses(Op::Load) || function.body.uses(Op::Bounds))
-    rewrite<Forwarder>(module, function, BuildMode::Folding);
+    rewrite<Forwarder>(module, function, BuildMode::Touching);
 }
 
 }  // namespace gasmc::opt

@@ -68,7 +68,7 @@ void localiseUnless(Module& module, const auto& pins) {
       return has(inst.op, kReadsGlobal | kWritesGlobal) && chosen[inst.global()];
     };
     if (std::ranges::none_of(function.body.insts, isChosen)) continue;
-    rewrite<Localiser>(module, function, BuildMode::Folding, chosen);
+    rewrite<Localiser>(module, function, BuildMode::Touching, chosen);
     promoteLocals(module, function);
   }
 }

@@ -103,7 +103,7 @@ class Hoister : public Rewriter {
 void hoistInvariants(Module& module, Function& function) {
   if (!function.body.uses(Op::Loop)) return;
   Moves moves = Planner(module, function.body).plan();
-  if (!moves.before.empty()) rewrite<Hoister>(module, function, BuildMode::Folding, moves);
+  if (!moves.before.empty()) rewrite<Hoister>(module, function, BuildMode::Touching, moves);
 }
 
 }  // namespace gasmc::opt

@@ -38,12 +38,10 @@ void Inliner::prepare(const Module& module) {
   budget_ = kBaseBudget;
   for (const FunctionId id : module.bottomUp()) {
     const Function& function = module.functions[id];
-    budget_ += function.body.size() / 32;
+    budget_ += function.body.size() / 128;
     if (function.isRoot()) ++callSites_[id];
-    for (const Inst& inst : function.body.insts) {
-      if (inst.op == Op::Call) ++callSites_[inst.callee()];
-    }
-  }
+    for (const FunctionId callee : function.body.callees) ++callSites_[callee];
+ }
 }
 
 bool Inliner::approve(const Module& module, FunctionId callee) {

@@ -90,7 +90,7 @@ void mergeStores(Module& module, Function& function) {
     return inst.op == Op::Store && inst.width() < 4;
   };
   if (std::ranges::count_if(function.body.insts, isNarrowStore) > 1)
-    rewrite<StoreMerger>(module, function, BuildMode::Folding);
+    rewrite<StoreMerger>(module, function, BuildMode::Touching);
 }
 
 }  // namespace gasmc::opt

@@ -164,7 +164,7 @@ class Promoter : public Rewriter {
 }  // namespace
 
 void promoteLocals(Module& module, Function& function) {
-  if (!function.body.locals.empty()) rewrite<Promoter>(module, function, BuildMode::Folding);
+  if (!function.body.locals.empty() || function.body.facts.empty()) rewrite<Promoter>(module, function, BuildMode::Folding);
 }
 
 }  // namespace gasmc::opt

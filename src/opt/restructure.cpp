@@ -85,8 +85,8 @@ class Structurer : public Rewriter {
 
   /// Emits a region by calling `region(after)`, then the followers. If `isExitTarget`, jumps to the
   /// first follower may exit the region itself, which is then told of that follower.
-  NodeId emitFollowed(Nodes followers, bool isExitTarget,
-                      const std::function<void(NodeId)>& region) {
+  template <typename Region>
+ NodeId emitFollowed(Nodes followers, bool isExitTarget, const Region& region) {
     if (areTooMany(followers)) {
       std::vector<SwitchCase> cases{{{}, [&] { nested([&] { region({}); }); }}};
       return dispatch(followers, b_.i32(0), std::move(cases));
@@ -309,7 +309,7 @@ class Structurer : public Rewriter {
   }
 
   const StructureLimits& limits_;
-  IdTable<NodeId, FlowNode> graph_;
+  analysis::FlowGraph graph_;
   IdTable<NodeId, Placement> placements_;
   IdTable<NodeId, Target> targets_;
   uint32_t depth_ = 0;

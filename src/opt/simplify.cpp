@@ -1,10 +1,31 @@
 #include "opt/simplify.h"
 
 #include "analysis/liveness.h"
+#include "analysis/loop_facts.h"
+#include "ir/rewriter.h"
 
 namespace gasmc::opt {
 
+namespace {
+
 using namespace ir;
+
+class Simplifier : public Rewriter {
+ public:
+  Simplifier(Builder& builder, const Body& input);
+
+ private:
+  void visit(Value v) override;
+  void mapPassed(Value v, std::vector<Value>& operands) override;
+  void bindReceived(Value v, Values values) override;
+  void beginLoop(Value loop);
+  bool isCheapArm(Value branch, Value begin, Value end) const;
+  bool convertToSelects(Value branch);
+
+  analysis::Jumps jumps_;
+  ValueMap<uint8_t> live_;
+  analysis::LoopFacts loopFacts_;
+};
 
 Simplifier::Simplifier(Builder& builder, const Body& input)
     : Rewriter(builder, input),
@@ -66,7 +87,10 @@ void Simplifier::beginLoop(Value loop) {
   if (jumps_.count(loop, Op::Continue) == 0) return bind(loop, b_.beginBlock());
   copy(loop);
   for (size_t slot = 0; slot < initial.size(); ++slot) {
-    if (live_[loop + 1 + slot] != 0) b_.learn(map(loop + 1 + slot), facts[slot]);
+    const Value param = loop + 1 + slot;
+    if (live_[param] == 0) continue;
+    b_.learn(map(param), facts[slot]);
+    bindSame(param, map(param), b_.body().end());
   }
 }
 
@@ -107,8 +131,12 @@ bool Simplifier::convertToSelects(Value branch) {
   return true;
 }
 
+}  // namespace
+
 void simplify(Module& module, Function& function) {
-  rewrite<Simplifier>(module, function, BuildMode::Folding);
+  if (function.body.isSimplified) return;
+  rewrite<Simplifier>(module, function, BuildMode::Touching);
+  function.body.isSimplified = true;
 }
 
 }  // namespace gasmc::opt

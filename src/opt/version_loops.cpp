@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "ir/rewriter.h"
 #include "opt/extent.h"
@@ -13,7 +14,8 @@ namespace {
 using namespace ir;
 using analysis::AddressForm;
 
-constexpr int32_t kLargestLoop = 3000;
+constexpr size_t kLargestLoop = 3000;
+constexpr size_t kSmallestLoop = 32;
 constexpr size_t kMostRanges = 16;
 
 /// What must hold before a loop for its fast copy to run.
@@ -37,13 +39,14 @@ class Planner {
   Planner(const Module& module, const Body& body)
       : module_(module), body_(body), forms_(module, body) {}
 
-  std::map<Value, Guard> plan() {
+  std::map<Value, Guard> plan(size_t& budget) {
     std::map<Value, Guard> guards;
     for (Value v = Body::begin(); v < body_.end(); ++v) {
-      if (!body_.is(v, Op::Loop) || body_[v].end() - v > kLargestLoop) continue;
+      if (!body_.is(v, Op::Loop) || std::cmp_greater(body_[v].end() - v, std::min(budget, kLargestLoop))) continue;
       Guard guard;
       if (!planLoop(v, guard) || (guard.provedChecks.empty() && guard.alignments.empty())) continue;
       guards[v] = std::move(guard);
+ budget -= body_[v].end() - v;
       v = body_[v].end();
     }
     return guards;
@@ -158,7 +161,7 @@ class Versioner : public Rewriter {
     b_.beginElse();
     copyLoop(v, branch);
     Value result = in_[v].end();
-    for (const Value value : b_.end()) bindSame(++result, value, b_.body().end());
+    for (const Value value : b_.end()) bindSame(++result, value, branch);
     skipTo(in_[v].end() + 1);
   }
 
@@ -199,12 +202,12 @@ class Versioner : public Rewriter {
 
 }  // namespace
 
-void versionLoops(Module& module, Function& function) {
-  if (!function.body.uses(Op::Loop) || !function.body.uses(Op::Bounds)) return;
+void versionLoops(Module& module, Function& function, size_t& budget) {
+ if (budget < kSmallestLoop ||!function.body.uses(Op::Loop) || !function.body.uses(Op::Bounds)) return;
   Planner planner(module, function.body);
-  const std::map<Value, Guard> guards = planner.plan();
+  const std::map<Value, Guard> guards = planner.plan(budget);
   if (guards.empty()) return;
-  rewrite<Versioner>(module, function, BuildMode::Folding, guards);
+  rewrite<Versioner>(module, function, BuildMode::Touching, guards);
   const auto assumesAlignment = [](const auto& entry) { return !entry.second.alignments.empty(); };
   if (std::ranges::any_of(guards, assumesAlignment)) simplify(module, function);
 }

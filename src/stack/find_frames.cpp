@@ -43,7 +43,7 @@ Uses findUses(const Module& module, std::span<const FunctionId> order, GlobalId 
     const auto touches = [&](const Inst& inst) {
       return has(inst.op, kReadsGlobal | kWritesGlobal) && inst.global() == pointer;
     };
-    if (std::ranges::any_of(body.insts, touches))
+    if ((body.uses(Op::GlobalGet) || body.uses(Op::GlobalSet)) && std::ranges::any_of(body.insts, touches))
       uses.emplace(id, findPointerUse(module, body, pointer));
   }
   return uses;
@@ -82,11 +82,9 @@ std::map<FunctionId, std::pair<int64_t, uint32_t>> layOut(const Module& module,
       bottom = (bottom & -int64_t{use->second.alignment}) - size;
       frames[*id] = {bottom, size};
     }
-    for (const Inst& inst : module.functions[*id].body.insts) {
-      if (inst.op == Op::Call) tops[inst.callee()] = std::min(tops[inst.callee()], bottom);
-    }
-  }
-  return frames;
+    for (const FunctionId callee : module.functions[*id].body.callees) tops[callee] = std::min(tops[callee], bottom);
+ }
+return frames;
 }
 
 class FixedFrameWriter : public Rewriter {
@@ -187,7 +185,7 @@ StackLayout findFrames(Module& module, const StackRequest& request, Diagnostics&
     }
     for (const auto& [id, frame] : frames) {
       module.frames.push_back({static_cast<uint32_t>(frame.first), frame.second});
-      rewrite<FixedFrameWriter>(module, module.functions[id], BuildMode::Folding, pointer,
+      rewrite<FixedFrameWriter>(module, module.functions[id], BuildMode::Touching, pointer,
                                 uses.at(id), static_cast<uint32_t>(module.frames.size() - 1));
     }
     return {pointer, {top - depth, top}};

@@ -13,12 +13,12 @@ class ModuleFlow : public Surroundings {
   explicit ModuleFlow(const Module& module)
       : module_(module),
         globals_(module.globals.size(), Origin::plain()),
-        holdsPointers_(module.frames.size()) {
+        holdsPointers_(module.frames.size()), solved_(module.functions.size()) {
     result_.isBlurred.resize(module.frames.size());
     for (const Function& function : module.functions) {
       params_.add(
           std::vector(function.params.size(), function.isRoot() ? Origin::plain() : Origin()));
-      results_.add(std::vector<Origin>(function.results.size()));
+      results_.add(std::vector(function.results.size(), Origin::plain()));
     }
   }
 
@@ -30,19 +30,42 @@ class ModuleFlow : public Surroundings {
     for (int round = 0; std::exchange(changed_, false); ++round) {
       if (round == kPatientRounds) assumeWorst();
       std::ranges::reverse(order);
-      result_.functions.clear();
       for (const FunctionId id : order) visit(id);
+    }
+    for (const FunctionId id : order) {
+      if (solved_[id].seesPointer) result_.functions.push_back({id, std::move(solved_[id].origins)});
     }
     return std::move(result_);
   }
 
  private:
+  struct Solved {
+    std::vector<Origin> inputs;
+    uint32_t sharedChanges = UINT32_MAX;
+    ValueMap<Origin> origins;
+    bool seesPointer = false;
+  };
+
   void visit(FunctionId id) {
     const Body& body = module_.functions[id].body;
+    std::vector<Origin> inputs = params_[id];
+    for (const FunctionId callee : body.callees) inputs.insert(inputs.end(), results_[callee].begin(), results_[callee].end());
+    Solved& solved = solved_[id];
+    const bool isQuiet = !body.uses(Op::Frame) && !sharedHoldsPointers_ && !globalsHoldPointers_ && std::ranges::all_of(inputs, [](Origin o) { return o == Origin::plain(); });
+    if (isQuiet) {
+      for (const FunctionId callee : body.callees) mergePlain(params_[callee]);
+      return;
+    }
+    if (solved.sharedChanges == sharedChanges_ && solved.inputs == inputs) return;
     current_ = id;
     seesPointer_ = body.uses(Op::Frame);
-    ValueMap<Origin> origins = findOrigins(body, *this);
-    if (seesPointer_) result_.functions.push_back({id, std::move(origins)});
+    solved = {std::move(inputs), sharedChanges_, findOrigins(body, *this), seesPointer_};
+  }
+
+  void mergePlain(std::vector<Origin>& origins) {
+    for (Origin& origin : origins) {
+      if (merge(origin, Origin::plain())) changed_ = true;
+    }
   }
 
   void assumeWorst() {
@@ -52,6 +75,7 @@ class ModuleFlow : public Surroundings {
     std::ranges::fill(globals_, Origin::either());
     std::fill(result_.isBlurred.begin(), result_.isBlurred.end(), true);
     sharedHoldsPointers_ = blurredHoldPointers_ = true;
+ ++sharedChanges_;
   }
 
   Origin seen(Origin origin) {
@@ -60,8 +84,9 @@ class ModuleFlow : public Surroundings {
   }
 
   void raise(auto&& flag) {
-    changed_ |= !flag;
-    flag = true;
+    if (flag) return;
+ flag = changed_ = true;
+ ++sharedChanges_;
   }
 
   bool mayHoldPointers(Origin address) const {
@@ -86,7 +111,11 @@ class ModuleFlow : public Surroundings {
       Origin& into = inst.op == Op::Call     ? params_[inst.callee()][index]
                      : inst.op == Op::Return ? results_[current_][index]
                                              : globals_[inst.global()];
-      if (merge(into, value)) changed_ = true;
+      if (!merge(into, value)) return;
+      changed_ = true;
+      if (inst.op != Op::GlobalSet) return;
+      globalsHoldPointers_ = true;
+      ++sharedChanges_;
       return;
     }
     if (blur(value).isPlain() || address == Origin()) return;
@@ -100,11 +129,15 @@ class ModuleFlow : public Surroundings {
 
   const Module& module_;
   IdTable<FunctionId, std::vector<Origin>> params_;
-  IdTable<FunctionId, std::vector<Origin>> results_;
+  /// They start as plain, so a returned stack pointer is taken for either. Few outlive inlining.
+ IdTable<FunctionId, std::vector<Origin>> results_;
   IdTable<GlobalId, Origin> globals_;
   std::vector<bool> holdsPointers_;
   bool blurredHoldPointers_ = false;
   bool sharedHoldsPointers_ = false;
+  bool globalsHoldPointers_ = false;
+  uint32_t sharedChanges_ = 0;  ///< To any of the above but parameters and results.
+  IdTable<FunctionId, Solved> solved_;
 
   ModuleOrigins result_;
   FunctionId current_;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "opt/simplify.h"
+
 
 namespace gasmc::stack {
 namespace {
@@ -113,27 +113,6 @@ class OriginFinder {
   bool isImpatient_ = false;
 };
 
-class RangeProbe : public opt::Simplifier {
- public:
-  RangeProbe(Builder& builder, const Body& input, ValueMap<std::optional<Facts>>& ranges)
-      : Simplifier(builder, input), ranges_(ranges) {}
-
- private:
-  Value mapSymbol(const Inst& symbol) override {
-    return symbol.op == Op::Frame ? b_.i32(module_.frames[symbol.imm].address) : b_.symbol(symbol);
-  }
-
-  void visit(Value v) override {
-    const Inst& inst = in_[v];
-    if ((inst.op == Op::Load || inst.op == Op::Store) && isLive(v)) {
-      ranges_[v] = transfer(Op::Add, b_.facts(map(inst.args[0])), Facts::exactly(inst.imm));
-    }
-    Simplifier::visit(v);
-  }
-
-  ValueMap<std::optional<Facts>>& ranges_;
-};
-
 }  // namespace
 
 Origin Surroundings::blur(Origin origin) {
@@ -153,13 +132,6 @@ bool Surroundings::merge(Origin& into, Origin other) {
 
 ValueMap<Origin> findOrigins(const Body& body, Surroundings& surroundings) {
   return OriginFinder(body, surroundings).find();
-}
-
-ValueMap<std::optional<Facts>> findAccessRanges(Module& module, const Body& body) {
-  ValueMap<std::optional<Facts>> ranges(body);
-  Builder scratch(module, BuildMode::Folding, body.size());
-  RangeProbe(scratch, body, ranges).run();
-  return ranges;
 }
 
 }  // namespace gasmc::stack

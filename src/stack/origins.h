@@ -3,7 +3,7 @@
 // Which values may point into the C stack. The analysis follows what is computed from a frame's
 // address, whatever the type: compilers make no other pointers to the stack.
 
-#include <optional>
+
 
 #include "ir/module.h"
 
@@ -52,14 +52,5 @@ class Surroundings {
 };
 
 ir::ValueMap<Origin> findOrigins(const ir::Body& body, Surroundings& surroundings);
-
-/// What is known of the address of each Load and Store, offset included, with each frame at its
-/// real address. Accesses that turn out dead have no range.
-ir::ValueMap<std::optional<ir::Facts>> findAccessRanges(ir::Module& module, const ir::Body& body);
-
-/// Whether `width` bytes from every address of the range lie inside the frame.
-inline bool isInside(const ir::Facts& range, uint32_t width, const ir::Frame& frame) {
-  return range.minU() >= frame.address && uint64_t{range.maxU()} + width <= frame.end();
-}
 
 }  // namespace gasmc::stack

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/overlap.h"
 #include "ir/rewriter.h"
 #include "stack/find_frames.h"
 #include "stack/module_origins.h"
@@ -196,19 +197,17 @@ AddressRange hullOfBlurred(const Module& module, const std::vector<bool>& isBlur
   return hull;
 }
 
-std::map<Value, Reach> findReaches(Module& module, const Body& body,
+std::map<Value, Reach> findReaches(const Module& module, const Body& body,
                                    const ValueMap<Origin>& origins, AddressRange blurred) {
   std::map<Value, Reach> reaches;
-  ValueMap<std::optional<Facts>> ranges =
-      body.uses(Op::Frame) ? findAccessRanges(module, body) : ValueMap<std::optional<Facts>>(body);
   for (Value v = Body::begin(); v < body.end(); ++v) {
     const Origin origin = isAccess(body[v]) ? origins[body[v].args[0]] : Origin();
     if (origin.isPlain()) continue;
     Reach& reach = reaches[v] = {blurred};
     if (!origin.isFrame()) continue;
     const Frame& frame = module.frames[origin.frameIndex()];
-    const Facts range = ranges[v].value_or(Facts{});
-    reach.isProved = isInside(range, body[v].width(), frame);
+    const Facts range = analysis::placeOf(body, body[v], module.facts(body, body[v].args[0])).range;
+    reach.isProved = range.minU() >= frame.address && uint64_t{range.maxU()} + body[v].width() <= frame.end();
     reach.range = reach.isProved ? AddressRange{range.minU(), range.maxU() + body[v].width()}
                                  : AddressRange{frame.address, frame.end()};
   }
@@ -244,14 +243,14 @@ uint32_t placeFrames(Module& module, const Overflow& overflow, Diagnostics& diag
   }
   if (!fits && overflow.kind == Overflow::Kind::SharedMemory) {
     for (const auto& [id, origins] : found.functions)
-      rewrite<AddressFixer>(module, module.functions[id], BuildMode::Folding);
+      rewrite<AddressFixer>(module, module.functions[id], BuildMode::Touching);
     return 0;
   }
   fits ? stretches.usePrivateArrays() : stretches.useScratch(overflow.scratchBinding);
   EitherAccesses either(module, stretches, blurred);
   for (size_t i = 0; i < reaches.size(); ++i) {
     const auto& [id, origins] = found.functions[i];
-    rewrite<Redirector>(module, module.functions[id], BuildMode::Folding, origins, reaches[i],
+    rewrite<Redirector>(module, module.functions[id], BuildMode::Touching, origins, reaches[i],
                         stretches, either);
   }
   return fits ? 0 : bytes;

@@ -10,6 +10,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/overlap.h"
 #include "ir/rewriter.h"
 #include "opt/byte_fields.h"
 #include "opt/promote_locals.h"
@@ -122,27 +123,24 @@ class Escapes : public Surroundings {
   std::set<uint32_t> frames;
 };
 
-/// Erases the words that the trial code may still reach in memory, and says whether there were any.
-bool eraseReached(Module& module, const Body& trial, Words& words) {
-  if (!trial.uses(Op::Frame)) return false;
+/// Erases the words that accesses at varying offsets may reach, and says whether there were any. Before a trial, only what
+/// promotion cannot change counts: ranges that are already known to be inside the frame.
+bool eraseReached(const Module& module, const Body& body, Words& words, bool isTrial) {
+  if (!body.uses(Op::Frame) || words.empty()) return false;
   Escapes escapes;
-  const ValueMap<Origin> origins = findOrigins(trial, escapes);
+  const ValueMap<Origin> origins = findOrigins(body, escapes);
   bool any = false;
-  for (const uint32_t frame : escapes.frames) any |= erase(words, frame);
-  if (words.empty()) return any;
+  for (const uint32_t frame : escapes.frames) any |= isTrial && erase(words, frame);
 
-  const ValueMap<std::optional<Facts>> ranges = findAccessRanges(module, trial);
-  for (Value v = Body::begin(); v < trial.end(); ++v) {
-    const std::optional<Facts>& range = ranges[v];
-    if (!range || !origins[trial[v].args[0]].isFrame()) continue;
-    const uint32_t index = origins[trial[v].args[0]].frameIndex();
+  for (const Inst& inst : body.insts) {
+    if ((inst.op != Op::Load && inst.op != Op::Store) || !origins[inst.args[0]].isFrame()) continue;
+    const uint32_t index = origins[inst.args[0]].frameIndex();
     const Frame& frame = module.frames[index];
-    const auto clipped = [&](uint64_t address) {
-      return static_cast<uint32_t>(std::clamp<uint64_t>(address, frame.address, frame.end()) -
-                                   frame.address);
-    };
-    any |= erase(words, index, clipped(range->minU()),
-                 clipped(uint64_t{range->maxU()} + trial[v].width()));
+    const Facts range = analysis::placeOf(body, inst, module.facts(body, inst.args[0])).range;
+    const uint64_t begin = std::clamp(range.minU(), frame.address, frame.end());
+    const uint64_t end = std::clamp<uint64_t>(uint64_t{range.maxU()} + inst.width(), frame.address, frame.end());
+    const bool isInside = end - begin == uint64_t{range.span} + inst.width();
+    if (isTrial || (isInside && !slotOf(module, body, inst))) any |= erase(words, index, begin - frame.address, end - frame.address);
   }
   return any;
 }
@@ -152,20 +150,22 @@ bool eraseReached(Module& module, const Body& trial, Words& words) {
 void promoteFrames(Module& module, Function& function) {
   if (!function.body.uses(Op::Frame)) return;
   Words words = findWords(module, function.body);
-  for (int trials = 0; trials < kMostTrials && !words.empty(); ++trials) {
+ eraseReached(module, function.body, words, false);
+ for (int trials = 0; trials < kMostTrials && !words.empty(); ++trials) {
     Function trial;
-    Builder builder(module, BuildMode::Folding, function.body.size());
+    Builder builder(module, BuildMode::Touching, function.body.size());
     WordPromoter(builder, function.body, words).run();
     trial.body = builder.finish();
     opt::promoteLocals(module, trial);
     opt::simplify(module, trial);
-    if (eraseReached(module, trial.body, words)) continue;
+    if (eraseReached(module, trial.body, words, true)) continue;
 
     // Pointers that were kept in promoted words may have become constant offsets.
     const size_t before = countFixedAccesses(module, function.body, words);
     function.body = std::move(trial.body);
     words = findWords(module, function.body);
     if (countFixedAccesses(module, function.body, {}) <= before) return;
+ eraseReached(module, function.body, words, false);
   }
 }
 

@@ -112,9 +112,7 @@ Binding ExpressionPrinter::bindingOf(Value v) const {
 
 void ExpressionPrinter::symbol(const Inst& inst, Sign sign) {
   if (inst.op == Op::Const) return spelling_.literal(out_, inst.type, inst.bits(), sign);
-  if (inst.op == Op::GlobalPtr) {
-    out_ << '&' << spelling_.printed.globalNames[inst.global()];
-  } else {
+  if (inst.op == Op::GlobalPtr) { out_ << '&' << spelling_.printed.globalNames[inst.global()]; } else if (inst.op == Op::MemoryWords) { out_ << spelling_.memoryWords; } else {
     out_ << nameOf(static_cast<IdKind>(inst.imm / 3)) << '.' << "xyz"[inst.imm % 3];
   }
 }

@@ -12,6 +12,8 @@ namespace {
 
 using namespace ir;
 
+constexpr size_t kBytesPerInstruction = 24;
+
 class ModulePrinter {
  public:
   ModulePrinter(const Module& module, const PrintOptions& options)
@@ -27,7 +29,8 @@ class ModulePrinter {
 
   Printed print() {
     findUses();
-    chooseNames();
+ chooseNames();
+ out_.reserve(kBytesPerInstruction * instructions_);
     for (const auto& [type, name] : spelling_.structNames)
       structure(name, module_.types[type].members, Sign::Unsigned);
     for (GlobalId id{0}; id.index < module_.globals.size(); ++id.index) {
@@ -45,11 +48,14 @@ class ModulePrinter {
 
  private:
   void findUses() {
+ if (module_.trapFlag) isUsed_[module_.trapFlag] = true;
     for (const FunctionId id : order_) {
       const Body& body = module_.functions[id].body;
-      hasEntry_ |= module_.functions[id].linkage == Linkage::Entry;
+      instructions_ += body.size();
+ hasEntry_ |= module_.functions[id].linkage == Linkage::Entry;
       for (const Inst& symbol : body.symbols) {
         if (symbol.op == Op::GlobalPtr) isUsed_[symbol.global()] = true;
+ if (symbol.op == Op::MemoryWords) isUsed_[module_.memory] = true;
         needsFloatFromBits_ |=
             symbol.op == Op::Const && symbol.type == Type::F32 && needsFloatFromBits(symbol.bits());
       }
@@ -85,7 +91,8 @@ class ModulePrinter {
       if (function.results.size() > 1)
         spelling_.resultStructs[id] = scope_.name(function.name + "_results");
     }
-    if (needsFloatFromBits_) spelling_.floatFromBits = scope_.name("f32_from_bits");
+    spelling_.memoryWords = scope_.name("memory_words");
+ if (needsFloatFromBits_) spelling_.floatFromBits = scope_.name("f32_from_bits");
   }
 
   void nameStructs(Type type) {
@@ -153,7 +160,8 @@ class ModulePrinter {
   std::vector<FunctionId> order_;
   IdTable<GlobalId, bool> isUsed_;
   std::vector<GlobalId> idleBindings_;
-  bool hasEntry_ = false;
+  size_t instructions_ = 0;
+ bool hasEntry_ = false;
   bool needsFloatFromBits_ = false;
   back::NameScope scope_;
   ModuleSpelling spelling_;

@@ -7,6 +7,7 @@
 
 #include "back/wgsl/expressions.h"
 #include "base/text.h"
+#include "gasmc/manifest.h"
 
 namespace gasmc::wgsl {
 namespace {
@@ -33,6 +34,11 @@ class FunctionPrinter {
     out_.indent();
     for (const GlobalId global : idleBindings)
       out_.beginLine() << "_ = &" << spelling_.printed.globalNames[global] << ";\n";
+    if (body_.uses(Op::MemoryWords)) {
+      out_.beginLine() << "let " << spelling_.memoryWords << " = min(arrayLength(&" << spelling_.printed.globalNames[spelling_.module.memory] << "), ";
+      spelling_.literal(out_, Type::I32, kMaxMemoryBytes / 4, Sign::Unsigned);
+      out_ << ");\n";
+    }
     auto declaration = schedule_.declarations().begin();
     for (Value v = Body::begin(); v < body_.end(); ++v) {
       for (; declaration != schedule_.declarations().end() && declaration->first == v;
@@ -149,6 +155,24 @@ class FunctionPrinter {
     endLine(v, ";");
   }
 
+  void leaveIf(Value v) {
+    const Inst& inst = body_[v];
+    const Module& module = spelling_.module;
+    out_.beginLine() << "if (";
+    values_.value(inst.args[0]);
+    out_ << ") { ";
+    if (inst.imm == kRecordsTrap && module.trapReporter) {
+      out_ << spelling_.printed.functionNames[module.trapReporter];
+      values_.arguments({&inst.args[1], 1}, Sign::Unsigned);
+      out_ << "; ";
+    }
+    if (inst.imm == kRecordsTrap && function_.linkage != Linkage::Entry) out_ << spelling_.printed.globalNames[module.trapFlag] << " = true; ";
+    out_ << "return";
+    if (function_.results.size() == 1) spelling_.literal(out_ << ' ', function_.results[0], 0, spelling_.signOf(id_));
+    if (function_.results.size() > 1) out_ << ' ' << spelling_.resultStructs.at(id_) << "()";
+    endLine(v, "; }");
+  }
+
   void assignment(Value v) {
     const Inst& inst = body_[v];
     if (inst.op == Op::LocalSet && schedule_.declares(v)) {
@@ -196,8 +220,9 @@ class FunctionPrinter {
       case Op::Exit:
       case Op::Continue:
       case Op::Return: return jump(v);
-      case Op::LocalSet:
-      case Op::GlobalSet:
+      case Op::LeaveIf: return leaveIf(v);
+ case Op::LocalSet:
+ case Op::GlobalSet:
       case Op::Write: return assignment(v);
       default: evaluation(v);
     }

@@ -168,11 +168,15 @@ void BodyTranslator::select(bool isTyped) {
 void BodyTranslator::accessLocal(uint8_t code) {
   const uint32_t number = index(localRuns_.empty() ? 0 : localRuns_.back().end, "local");
   if (!r_->ok()) return;
-  const LocalSlot& slot = localSlot(number, live());
-  if (code == kLocalGet) return push(slot.type, live() ? b_->get(slot.id) : Value{});
-  const Value value = pop(slot.type);
-  if (live()) b_->set(slot.id, value);
-  if (code == kLocalTee) push(slot.type, value);
+  LocalSlot& slot = localSlot(number, live());
+  if (code != kLocalGet) {
+    slot.content = pop(slot.type);
+    if (live()) b_->set(slot.id, slot.content);
+  } else if (slot.stretch != stretch_ && live()) {
+    slot.content = b_->get(slot.id);
+  }
+  slot.stretch = stretch_;
+  if (code != kLocalSet) push(slot.type, slot.content);
 }
 
 void BodyTranslator::accessGlobal(bool isSet) {

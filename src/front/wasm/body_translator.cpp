@@ -75,7 +75,7 @@ NameId BodyTranslator::localName(uint32_t index) {
              : translation_.module().names.add(std::string(found->second));
 }
 
-const BodyTranslator::LocalSlot& BodyTranslator::localSlot(uint32_t index, bool needsVariable) {
+BodyTranslator::LocalSlot& BodyTranslator::localSlot(uint32_t index, bool needsVariable) {
   LocalSlot& slot = localSlots_[index];
   if (slot.function != function_) {
     slot = {function_, std::ranges::upper_bound(localRuns_, index, {}, &LocalRun::end)->type};
@@ -180,7 +180,8 @@ void BodyTranslator::beginRegion(Kind kind) {
     control.arguments = popped_;
   }
   if (kind == Kind::Loop) {
-    control.region = b_->beginLoop(popped_);
+    ++stretch_;
+ control.region = b_->beginLoop(popped_);
     for (size_t i = 0; i < popped_.size(); ++i) popped_[i] = control.region + 1 + i;
   }
   pushAll(control.params, popped_);
@@ -188,6 +189,7 @@ void BodyTranslator::beginRegion(Kind kind) {
 }
 
 void BodyTranslator::leaveArm() {
+ ++stretch_;
   const Control& control = controls_.back();
   const Values results = popAll(control.results);
   if (stack_.size() != control.height)

@@ -53,13 +53,15 @@ class BodyTranslator {
     uint32_t function = ir::LocalId::kNone;  ///< Slots are reused without being cleared.
     ValType type = ValType::I32;
     ir::LocalId id;
-  };
+ ir::Value content;  ///< Saves reading it again, while `stretch` is the current one.
+ uint32_t stretch = 0;
+ };
 
   ir::Body process(uint32_t function, bool emitsCode);
   void declareLocals();
   void receiveParams();
   ir::NameId localName(uint32_t index);
-  const LocalSlot& localSlot(uint32_t index, bool needsVariable);
+  LocalSlot& localSlot(uint32_t index, bool needsVariable);
   bool live() const { return b_->reachable() && r_->ok(); }
   /// Whether code is being emitted for a value of this type; refuses the type if it cannot be.
   bool emits(ValType type);
@@ -107,6 +109,7 @@ class BodyTranslator {
   Translation& translation_;
   const ModuleInfo& info_;
   uint32_t function_ = 0;
+ uint32_t stretch_ = 1;  ///< Counts the places where control can arrive from elsewhere.
   Reader* r_ = nullptr;
   ir::Builder* b_ = nullptr;
   std::vector<Operand> stack_;
