@@ -1,6 +1,6 @@
 #include "back/code_writer.h"
 
-#include <array>
+
 #include <charconv>
 
 namespace gasmc::back {
@@ -16,9 +16,9 @@ bool isOperatorPart(char c) {
 }  // namespace
 
 CodeWriter& CodeWriter::operator<<(uint32_t number) {
-  std::array<char, 10> digits{};
-  text_.append(digits.data(),
-               std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  constexpr size_t kMostDigits = 10;
+  char* digits = claim(kMostDigits);
+  size_ = std::to_chars(digits, digits + kMostDigits, number).ptr - text_.data();
   return *this;
 }
 

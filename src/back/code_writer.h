@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -9,27 +10,39 @@ namespace gasmc::back {
 class CodeWriter {
  public:
   CodeWriter& operator<<(std::string_view text) {
-    text_ += text;
+    std::ranges::copy(text, claim(text.size()));
     return *this;
   }
   CodeWriter& operator<<(char c) {
-    text_ += c;
+    *claim(1) = c;
     return *this;
   }
   CodeWriter& operator<<(uint32_t number);
 
   CodeWriter& beginLine() {
-    text_.append(2 * depth_, ' ');
+    std::fill_n(claim(2 * depth_), 2 * depth_, ' ');
     return *this;
   }
   void reserve(size_t bytes) { text_.reserve(bytes); }
- void indent() { ++depth_; }
+  void indent() { ++depth_; }
   void outdent() { --depth_; }
 
-  std::string take() { return std::move(text_); }
+  std::string take() {
+    text_.resize(size_);
+    return std::move(text_);
+  }
 
  private:
+  /// Inline, unlike std::string's own appending, which matters for pieces this short.
+  char* claim(size_t bytes) {
+    constexpr size_t kStep = 4096;
+    if (size_ + bytes > text_.size()) text_.resize(size_ + bytes + kStep);
+    size_ += bytes;
+    return text_.data() + size_ - bytes;
+  }
+
   std::string text_;
+  size_t size_ = 0;
   size_t depth_ = 0;
 };
 

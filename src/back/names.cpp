@@ -6,7 +6,7 @@ namespace gasmc::back {
 namespace {
 
 bool looksTemporary(std::string_view name) {
-  return name.size() > 1 && name[0] == 'v' &&
+  return name.size() > 1 && name[0] == NameScope::kTemporaryPrefix &&
          name.find_first_not_of("0123456789", 1) == std::string_view::npos;
 }
 
@@ -53,7 +53,7 @@ std::string NameScope::name(std::string_view wish) {
 }
 
 std::string NameScope::temporary() {
-  return isTerse_ ? terseName() : 'v' + std::to_string(counter_++);
+  return isTerse_ ? terseName() : kTemporaryPrefix + std::to_string(temporaryNumber());
 }
 
 }  // namespace gasmc::back

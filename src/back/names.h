@@ -19,6 +19,9 @@ class NameScope {
   std::string publicName(std::string_view wish);
   std::string name(std::string_view wish);
   std::string temporary();
+  /// The same in two parts, for code that is not terse.
+  static constexpr char kTemporaryPrefix = 'v';
+  uint32_t temporaryNumber() { return counter_++; }
 
  private:
   bool isTaken(const std::string& name) const;

@@ -95,7 +95,8 @@ FunctionId HostInterface::wrap(FunctionId function, std::span<const uint64_t> fi
     for (size_t i = 0; i < results.size(); ++i) results_.write(b, manifest_.results[i], results[i]);
   });
   module_.functions[entry].linkage = Linkage::Entry;
-  inner.linkage = Linkage::Internal;
+  module_.functions[entry].hasInlinedCalls = true;
+ inner.linkage = Linkage::Internal;
   return entry;
 }
 

@@ -5,7 +5,7 @@
 #include "lower/limit_arity.h"
 #include "lower/memory.h"
 #include "lower/split_i64.h"
-#include "opt/forward.h"
+
 #include "opt/globals.h"
 #include "opt/hoist.h"
 #include "opt/merge_stores.h"
@@ -49,23 +49,23 @@ std::vector<Pass> WasmJob::passes() {
       optional(onFunction(
           "inline",
           [this](Module& module, Function& function) { inliner_.inlineCalls(module, function); })),
-      optional(onFunction("simplify", opt::simplify)),
+      // Frames are placed by the ranges of addresses. Other functions can wait for the next round.
+      onFunction("simplify-frames", [](Module& module, Function& function) { if (function.body.uses(ir::Op::Frame)) opt::simplify(module, function); }),
       optional(onFunction("promote-frames", stack::promoteFrames)),
       optional(onModule("localise-globals", opt::localiseGlobals)),
       onModule("place-frames", [this](Module&) { placeFrames(); }),
       onModule("split-i64", lower::splitI64),
 
-      optional(onFunction("simplify-words", opt::simplify)),
+      optional(onFunction("simplify", opt::simplify)),
       optional(onFunction("hoist", opt::hoistInvariants)),
       optional(onFunction("version-loops", [budget = opt::kVersioningBudget](Module& module, Function& function) mutable { opt::versionLoops(module, function, budget); })),
-      optional(onFunction("forward", opt::forwardMemory)),
+      
       optional(onFunction("merge-stores", opt::mergeStores)),
 
       onModule("data", [this](Module&) { deliverData(); }),
       onModule("floats", lower::lowerFloats),
-      onFunction("traps",
-                 [this](Module& module, Function& function) { traps_.lower(module, function); }),
-      onModule("memory", [isShared](Module& module) { lower::lowerMemory(module, isShared); }),
+      onModule("atomics", [isShared](Module& module) { if (isShared) lower::makeMemoryAtomicIfNeeded(module); }),
+  onFunction("accesses", [this](Module& module, Function& function) { traps_.lower(module, function); }),
       onModule("builtins",
                [this](Module& module) {
                  lower::lowerBuiltins(module, [this](ir::Builder& b, uint32_t builtin) {

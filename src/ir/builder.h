@@ -38,7 +38,8 @@ class Builder {
   Body finish();
 
   /// The place in the input that the next instructions come from.
-  void setOffset(uint32_t offset) { offset_ = offset; }
+  uint32_t offset() const { return offset_; }
+ void setOffset(uint32_t offset) { offset_ = offset; }
   void suggestName(Value v, NameId name) {
     if (name && !v.isSymbol() && !body_[v].name) body_.insts[v.index].name = name;
   }

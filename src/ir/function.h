@@ -133,17 +133,18 @@ struct Function {
   std::vector<Type> params;
   std::vector<Type> results;
   Body body;
+ bool hasInlinedCalls = false;  ///< So its control flow is worth restructuring again.
 
-  bool isRoot() const { return linkage == Linkage::Library || linkage == Linkage::Entry; }
+ bool isRoot() const { return linkage == Linkage::Library || linkage == Linkage::Entry; }
 };
 
-/// A side table with an entry for each instruction and symbol of a finished body.
+/// A side table with an entry for each instruction and symbol of a finished body, and one for its end.
 template <typename T>
 class ValueMap {
  public:
   ValueMap() = default;
   explicit ValueMap(const Body& body, const T& fill = T())
-      : items_(body.symbols.size() + body.insts.size(), fill),
+      : items_(body.symbols.size() + body.insts.size() + 1, fill),
         symbols_(static_cast<int32_t>(body.symbols.size())) {}
 
   T& operator[](Value v) { return items_[v.index + symbols_]; }

@@ -1,6 +1,21 @@
 #include "ir/rewriter.h"
 
 namespace gasmc::ir {
+namespace {
+
+constexpr bool isStructure(Op op) { return info(op).operands == kVariadic || has(op, kMarker); }
+
+}  // namespace
+
+Rewriter::Rewriter(Builder& builder, const Body& input)
+    : module_(builder.module()),
+      in_(input),
+      b_(builder),
+      trustsInput_(builder.mode() == BuildMode::Verbatim || (builder.mode() == BuildMode::Touching && !input.facts.empty())),
+      mapped_(input),
+      locals_(input.locals.size()) {
+  mapped_[input.end()].isAlike = true;  // Stands for the operands that an instruction lacks.
+}
 
 void Rewriter::copyParams() {
   for (Value v = Body::begin(); in_.is(v, Op::Param); ++v) bindSame(v, b_.param(in_.typeOf(v)), v);
@@ -20,16 +35,47 @@ void Rewriter::run(Values arguments) {
   visitRange(Body::begin(), in_.end());
 }
 
+void Rewriter::visitOnly(std::initializer_list<Op> ops) {
+  for (size_t i = 0; i < kOps.size(); ++i) skipsVisit_[i] = !isStructure(static_cast<Op>(i));
+  for (const Op op : ops) skipsVisit_[static_cast<size_t>(op)] = false;
+}
+
+/// Most of a pass's time goes here, and most of that to branches that the processor mispredicts. So
+/// this treats every instruction as if it had three operands.
+[[gnu::always_inline]] inline bool Rewriter::copyAlike(Value v, const Inst& inst) {
+  const uint8_t count = info(inst.op).operands;
+  const Mapping& x = mapping(count > 0 ? inst.args[0] : in_.end());
+  const Mapping& y = mapping(count > 1 ? inst.args[1] : in_.end());
+  const Mapping& z = mapping(count > 2 ? inst.args[2] : in_.end());
+  // The builder acts on traps, and may now know that an access is aligned.
+  const bool needsBuilder = (inst.op >= Op::Trap && inst.op <= Op::LeaveIf) | ((inst.flags - 1U) < kAligned);
+  if (!(trustsInput_ & !needsBuilder & x.isAlike & y.isAlike & z.isAlike)) return false;
+
+  static constexpr Facts kNothing;
+  mapped_[v] = {b_.body().end(), true};
+  Inst& copied = b_.appendCopy(inst, in_.facts.empty() ? kNothing : in_.facts[v.index]);
+  copied.args[0] = x.value;
+  copied.args[1] = y.value;
+  copied.args[2] = z.value;
+  if (inst.op >= Op::LocalGet && inst.op <= Op::LocalPtr) copied.imm = mapLocal(inst.local()).index;
+  return true;
+}
+
 void Rewriter::visitRange(Value begin, Value end) {
   const Value resume = next_;
-  for (Value v = begin; v < end; v = next_) {
+  for (Value v = begin; v < end; ++v) {
     const Inst& inst = in_.insts[v.index];
- next_ = v + 1;
     if (!b_.reachable() && !has(inst.op, kEndsArm)) {
-      if (has(inst.op, kOpens)) next_ = inst.end() + 1;
+      if (has(inst.op, kOpens)) v = inst.end();
+      continue;
+    }
+    b_.setOffset(inst.offset != 0 ? inst.offset : b_.offset());
+    if (skipsVisit_[static_cast<size_t>(inst.op)]) {
+      if (!copyAlike(v, inst)) copyAfresh(v);
     } else if (inst.op > Op::Result) {
-      if (inst.offset != 0) b_.setOffset(inst.offset);
+      next_ = v + 1;
       visit(v);
+      v = next_ - 1;
     }
   }
   next_ = resume;
@@ -84,27 +130,16 @@ void Rewriter::copyMoved(Value v) {
   b_.suggestName(copied, in_[v].name);
 }
 
+void Rewriter::copyAfresh(Value v) {
+  const Value mark = b_.body().end();
+  const Value copied = b_.emit(mapInst(v));
+  if (in_.typeOf(v) != Type::Void) bindSame(v, copied, mark);
+}
+
 void Rewriter::copy(Value v) {
   const Inst& inst = in_.insts[v.index];
-  const OpInfo& op = info(inst.op);
-  if (op.operands == kVariadic || (op.traits & kMarker) != 0) return copyStructure(v);
-  // The builder acts on traps, and may now know that an access is aligned.
-  const bool isAccess = inst.op == Op::Load || inst.op == Op::Store;
-  bool isAlike = trustsInput_ && (inst.op < Op::Trap || inst.op > Op::LeaveIf) && (!isAccess || (inst.flags & kAligned) != 0);
-  for (size_t i = 0; i < op.operands; ++i) isAlike &= mapping(inst.args[i]).isAlike;
-
-  const Value mark = b_.body().end();
-  if (!isAlike) {
-    const Value copied = b_.emit(mapInst(v));
-    if (inst.type != Type::Void) bindSame(v, copied, mark);
-    return;
-  }
-  static constexpr Facts kNothing;
-  const bool namesLocal = inst.op >= Op::LocalGet && inst.op <= Op::LocalPtr;
-  Inst& copied = b_.appendCopy(inst, in_.facts.empty() ? kNothing : in_.facts[v.index]);
-  for (size_t i = 0; i < op.operands; ++i) copied.args[i] = mapped_[inst.args[i]].value;
-  if (namesLocal) copied.imm = mapLocal(inst.local()).index;
-  mapped_[v] = {mark, true};
+  if (isStructure(inst.op)) return copyStructure(v);
+  if (!copyAlike(v, inst)) copyAfresh(v);
 }
 
 void Rewriter::copyStructure(Value v) {

@@ -11,13 +11,8 @@ namespace gasmc::ir {
 /// nor are Param and Result, which are bound with what they belong to.
 class Rewriter {
  public:
-  Rewriter(Builder& builder, const Body& input)
-      : module_(builder.module()),
-        in_(input),
-        b_(builder),
-        trustsInput_(builder.mode() == BuildMode::Verbatim || (builder.mode() == BuildMode::Touching && !input.facts.empty())), mapped_(input),
-        locals_(input.locals.size()) {}
-  Rewriter(const Rewriter&) = delete;
+  Rewriter(Builder& builder, const Body& input);
+Rewriter(const Rewriter&) = delete;
   Rewriter& operator=(const Rewriter&) = delete;
   virtual ~Rewriter() = default;
 
@@ -38,6 +33,9 @@ class Rewriter {
 
   virtual void copyParams();
   void copy(Value v);
+  /// Promises that visit() only copies, unless the operation is one of these or part of the structure.
+  void visitOnly(std::initializer_list<Op> ops);
+ void visitAll() { skipsVisit_.fill(false); }
   /// Copies an ordinary instruction to a place where what was known at its old one may not hold.
   void copyMoved(Value v);
   void visitRange(Value begin, Value end);
@@ -67,16 +65,19 @@ class Rewriter {
 
   const Mapping& mapping(Value v) {
     Mapping& mapped = mapped_[v];
-    if (!mapped.value && v.isSymbol()) {
+    if (!mapped.value & v.isSymbol()) [[unlikely]] {
       mapped.value = mapSymbol(in_[v]);
       mapped.isAlike = b_[mapped.value].op == in_[v].op;
     }
     return mapped;
   }
-  void copyStructure(Value v);
+  bool copyAlike(Value v, const Inst& inst);
+ void copyAfresh(Value v);
+ void copyStructure(Value v);
   Values passed(Value v);
 
   bool trustsInput_;
+ std::array<bool, kOps.size()> skipsVisit_{};
   ValueMap<Mapping> mapped_;
   IdTable<LocalId, LocalId> locals_;
   std::vector<Value> operands_;

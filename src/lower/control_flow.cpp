@@ -14,6 +14,9 @@ using namespace ir;
 /// WGSL promises 1023, the default included.
 constexpr uint32_t kMostSelectors = 1022;
 
+/// Every selector is a symbol.
+bool hasSmallSwitches(const Body& body) { return !body.uses(Op::Switch) || body.symbols.size() <= kMostSelectors; }
+
 uint32_t braceDepth(const Body& body) {
   uint32_t depth = 2;  // The function's, and a LeaveIf's.
  uint32_t deepest = depth;
@@ -32,13 +35,15 @@ uint32_t braceDepth(const Body& body) {
 void lowerControlFlow(Module& module, Function& function) {
   if (!function.body.uses(Op::End)) return;
   opt::demoteRegionValues(module, function);
-  // A region takes up to three braces, but which do is known only afterwards.
   Body lowered;
+  const bool keepsShape = !function.hasInlinedCalls && hasSmallSwitches(function.body);
+  if (keepsShape) lowered = withoutDeepExits(module, function, function.body);
+  // A region takes up to three braces, but which do is known only afterwards.
   for (const uint32_t depth : {kMostBraces, kMostBraces / 2, kMostBraces / 3 - 1}) {
+    if (lowered.size() != 0 && braceDepth(lowered) <= kMostBraces) break;
     lowered = withoutDeepExits(module, function,
                                opt::restructured(module, function.body, {depth, kMostSelectors}));
-    if (braceDepth(lowered) <= kMostBraces) break;
-  }
+    }
   function.body = std::move(lowered);
 }
 

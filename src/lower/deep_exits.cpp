@@ -186,7 +186,9 @@ class ExitLowering : public Rewriter {
     b_.exit(broken.breakTarget);
   }
 
-  void visit(Value v) override {
+  void begin() override { visitOnly({}); }
+
+void visit(Value v) override {
     const Inst& inst = in_[v];
     if (has(inst.op, kOpens)) return open(v);
     if (inst.op == Op::End) return close();

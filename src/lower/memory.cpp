@@ -1,17 +1,11 @@
 #include "lower/memory.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 
-#include "ir/rewriter.h"
 
 namespace gasmc::lower {
-namespace {
-
 using namespace ir;
-
-bool isAccess(const Inst& inst) { return inst.op == Op::Load || inst.op == Op::Store; }
 
 /// Reads and writes the words of one array. A shift by `address << 3` wraps to the byte's position.
 class WordArray {
@@ -121,61 +115,32 @@ class WordArray {
   FunctionId writeUnaligned_;
 };
 
-using WordArrays = std::map<GlobalId, WordArray>;
+namespace {
 
-class AccessLowering : public Rewriter {
- public:
-  AccessLowering(Builder& builder, const Body& input, WordArrays& arrays)
-      : Rewriter(builder, input), arrays_(arrays) {}
-
- private:
-  /// Where an access lies if it is certain to stay inside one word.
+/// Where an access lies if it is certain to stay inside one word.
   struct Position {
     Value index;
-    Value shift;
-  };
+ Value shift;  ///< None for a whole word.
+};
 
-  std::optional<Position> locate(const Inst& access, Value base) {
-    const Facts known = b_.facts(base);
+  std::optional<Position> locate(Builder& b, const Inst& access) {
+ const Value base = access.args[0];
+    const Facts known = b.facts(base);
     const bool isAligned = (access.flags & kAligned) != 0;
     if (known.knowsBits(3) || (isAligned && access.width() == 4 && access.imm % 4 == 0)) {
       // Adding the offset never wraps, so accesses from one base can share its index.
       const uint32_t offset = (known.ones & 3) + access.imm;
       if (offset % 4 + access.width() > 4) return std::nullopt;
-      return Position{b_.op(Op::Add, b_.op(Op::ShrU, base, 2), offset / 4),
-                      b_.i32(8 * (offset % 4))};
+      const Value index = b.op(Op::ShrU, base, 2);
+ return Position{offset < 4 ? index : b.op(Op::Add, index, offset / 4), access.width() == 4 ? Value{} : b.i32(8 * (offset % 4))};
     }
     if (!isAligned && access.width() > 1) return std::nullopt;
-    const Value address = b_.op(Op::Add, base, access.imm);
-    return Position{b_.op(Op::ShrU, address, 2),
-                    access.width() == 4 ? b_.i32(0) : b_.op(Op::Shl, address, 3)};
+    const Value address = b.op(Op::Add, base, access.imm);
+    return Position{b.op(Op::ShrU, address, 2),
+                    access.width() == 4 ? Value{} : b.op(Op::Shl, address, 3)};
   }
 
-  void visit(Value v) override {
-    const Inst& inst = in_[v];
-    if (!isAccess(inst)) return copy(v);
-    const GlobalId id = in_[inst.args[1]].global();
-    WordArray& array = arrays_.try_emplace(id, module_, id).first->second;
-    const Value base = map(inst.args[0]);
-    const Value mask = b_.i32(Facts::lowMask(8 * inst.width()));
-    const std::optional<Position> at = locate(inst, base);
-
-    if (inst.op == Op::Load) {
-      const Value bits = at ? b_.op(Op::ShrU, array.read(b_, at->index), at->shift)
-                            : array.readUnaligned(b_, b_.op(Op::Add, base, inst.imm));
-      return bindSame(v, b_.op(Op::And, bits, mask), b_.body().end());
-    }
-    const Value value = map(inst.args[2]);
-    if (!at) return array.writeUnaligned(b_, b_.op(Op::Add, base, inst.imm), mask, value);
-    if (inst.width() == 4) return array.write(b_, at->index, value);
-    const Value shiftedMask = b_.op(Op::Shl, mask, at->shift);
-    array.writePart(b_, at->index, shiftedMask, b_.op(Op::Shl, value, at->shift));
-  }
-
-  WordArrays& arrays_;
-};
-
-bool storesPartOfWord(const Module& module, const Body& body) {
+  bool storesPartOfWord(const Module& module, const Body& body) {
   return std::ranges::any_of(body.insts, [&](const Inst& inst) {
     return inst.op == Op::Store && body[inst.args[1]].global() == module.memory &&
            inst.flags != (4 | kAligned);
@@ -184,19 +149,39 @@ bool storesPartOfWord(const Module& module, const Body& body) {
 
 }  // namespace
 
-void lowerMemory(Module& module, bool isShared) {
-  const std::vector<FunctionId> order = module.bottomUp();
-  if (isShared && std::ranges::any_of(order, [&](FunctionId id) {
-        return storesPartOfWord(module, module.functions[id].body);
-      })) {
+void makeMemoryAtomicIfNeeded(Module& module) {
+  if (std::ranges::any_of(module.bottomUp(), [&](FunctionId id) { return storesPartOfWord(module, module.functions[id].body); })) {
     module.globals[module.memory].type = module.types.array(module.types.atomic(Type::I32), 0);
   }
-  WordArrays arrays;
-  for (const FunctionId id : order) {
-    Function& function = module.functions[id];
-    if (function.body.uses(Op::Load) || function.body.uses(Op::Store))
-      rewrite<AccessLowering>(module, function, BuildMode::Touching, arrays);
+}
+
+WordAccesses::WordAccesses() = default;
+WordAccesses::~WordAccesses() = default;
+
+Value WordAccesses::emit(Builder& b, const Inst& access) {
+  const GlobalId id = b[access.args[1]].global();
+  std::unique_ptr<WordArray>& array = arrays_[id];
+  if (!array) array = std::make_unique<WordArray>(b.module(), id);
+  const std::optional<Position> at = locate(b, access);
+  const bool isWholeWord = at && access.width() == 4;
+  if (isWholeWord && access.op == Op::Load) return array->read(b, at->index);
+
+  const Value value = access.args[2];
+  const auto mask = [&] { return b.i32(Facts::lowMask(8 * access.width())); };
+  const auto address = [&] { return b.op(Op::Add, access.args[0], access.imm); };
+  if (access.op == Op::Load) {
+    const Value bits = at ? b.op(Op::ShrU, array->read(b, at->index), at->shift) : array->readUnaligned(b, address());
+    return b.op(Op::And, bits, mask());
   }
+  if (isWholeWord) {
+    array->write(b, at->index, value);
+  } else if (at) {
+    const Value shiftedMask = b.op(Op::Shl, mask(), at->shift);
+    array->writePart(b, at->index, shiftedMask, b.op(Op::Shl, value, at->shift));
+  } else {
+    array->writeUnaligned(b, address(), mask(), value);
+  }
+  return {};
 }
 
 }  // namespace gasmc::lower

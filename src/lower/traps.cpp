@@ -62,6 +62,7 @@ class TrapLowering::Pass : public Rewriter {
 
   /// The user's code calls on regardless, and after a trap nothing more may be written.
   void begin() override {
+ visitOnly({Op::Bounds, Op::TrapIf, Op::Trap, Op::Load, Op::Store, Op::GlobalSet, Op::Write, Op::AtomicStore, Op::AtomicMaxU, Op::AtomicExchange});
     if (function_.linkage == Linkage::Library && (in_.effects & kWritesMemory) != 0)
       leaveIfTrapped();
   }
@@ -79,6 +80,8 @@ class TrapLowering::Pass : public Rewriter {
     if ((module_.effects(inst) & (kSideEffects | kMarker | kTerminates)) != 0) checkWaiting(v);
     if (inst.op == Op::Trap) return trap({static_cast<TrapKind>(inst.imm), inst.offset});
     
+    if (inst.op == Op::Load) return bindSame(v, shared_.words_.emit(b_, mapInst(v)), b_.body().end());
+    if (inst.op == Op::Store) return bind(v, shared_.words_.emit(b_, mapInst(v)));
     copy(v);
     if (inst.op == Op::Call && shared_.mayTrap_[&module_.functions[inst.callee()]]) {
       mayTrap_ = true;
@@ -162,7 +165,7 @@ uint32_t TrapLowering::numberOf(Site site) {
 
 void TrapLowering::lower(Module& module, Function& function) {
   const Body& body = function.body;
-  if ((body.effects & kTraps) != 0 || body.uses(Op::Call))
+  if ((body.effects & (kTraps | kReadsMemory | kWritesMemory)) != 0 || body.uses(Op::Call))
     rewrite<Pass>(module, function, BuildMode::Touching, *this, function);
 }
 

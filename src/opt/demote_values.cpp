@@ -116,7 +116,9 @@ class Demoter : public Rewriter {
     readAll(v + 1, Op::Result);
   }
 
-  void visit(Value v) override {
+  void begin() override { visitOnly({}); }
+
+void visit(Value v) override {
     const Inst& inst = in_[v];
     if (has(inst.op, kOpens)) return open(v);
     if (has(inst.op, kEndsArm)) return endArm(v);

@@ -22,7 +22,9 @@ class Inliner::Pass : public Rewriter {
       : Rewriter(builder, input), approved_(approved) {}
 
  private:
-  void visit(Value v) override {
+  void begin() override { visitOnly({}); }
+
+void visit(Value v) override {
     if (approved_[v] == 0) return copy(v);
     std::vector<Value> arguments;
     mapPassed(v, arguments);
@@ -62,6 +64,7 @@ void Inliner::inlineCalls(Module& module, Function& function) {
   for (Value v = Body::begin(); v < body.end(); ++v) {
     if (!body.is(v, Op::Call) || !approve(module, body[v].callee())) continue;
     approved[v] = 1;
+ function.hasInlinedCalls |= module.functions[body[v].callee()].body.uses(Op::End);
     any = true;
   }
   if (any) rewrite<Pass>(module, function, BuildMode::Folding, approved);

@@ -124,7 +124,9 @@ class Promoter : public Rewriter {
     b_.suggestName(value, in_.locals[local].name);
   }
 
-  void visit(Value v) override {
+  void begin() override { visitOnly({Op::LocalGet, Op::LocalSet}); }
+
+void visit(Value v) override {
     const Inst& inst = in_[v];
     if (has(inst.op, kReadsLocal | kWritesLocal) && lifetimes_[inst.local()].promoted) {
       return inst.op == Op::LocalGet ? bind(v, valueOf(inst.local()))

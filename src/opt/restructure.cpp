@@ -36,7 +36,8 @@ class Structurer : public Rewriter {
 
   void emitAll() {
     copyParams();
-    emitFrom(NodeId{0}, {});
+ visitOnly({});
+ emitFrom(NodeId{0}, {});
   }
 
  private:
@@ -267,6 +268,7 @@ class Structurer : public Rewriter {
     if (!knowsCrossings_) findCrossings();
     const Target fromOutside = targets_[root];
     isFlat_ = true;
+ visitAll();
     dispatch(members, b_.i32(0), std::vector<SwitchCase>(1), {root});
     isFlat_ = false;
     targets_[root] = fromOutside;

@@ -3,6 +3,7 @@
 #include "analysis/liveness.h"
 #include "analysis/loop_facts.h"
 #include "ir/rewriter.h"
+#include "opt/known_memory.h"
 
 namespace gasmc::opt {
 
@@ -25,6 +26,7 @@ class Simplifier : public Rewriter {
   analysis::Jumps jumps_;
   ValueMap<uint8_t> live_;
   analysis::LoopFacts loopFacts_;
+ KnownMemory memory_{b_};
 };
 
 Simplifier::Simplifier(Builder& builder, const Body& input)
@@ -37,11 +39,19 @@ void Simplifier::visit(Value v) {
   const Inst& inst = in_[v];
   if (live_[v] == 0 && !has(inst.op, kEndsArm)) {
     if (has(inst.op, kOpens)) skipTo(inst.end() + 1);
-  } else if (inst.op == Op::Loop) {
-    beginLoop(v);
-  } else if (inst.op != Op::If || !convertToSelects(v)) {
-    copy(v);
+    return;
   }
+  if (has(inst.op, kPure)) return copy(v);
+  if (inst.op == Op::Load) return bindSame(v, memory_.load(mapInst(v)), b_.body().end());
+  if (inst.op == Op::Store) return memory_.store(mapInst(v));
+  if (inst.op == Op::Bounds) return memory_.check(mapInst(v));
+  if (inst.op == Op::If && convertToSelects(v)) return;
+
+  if ((module_.effects(inst) & kWritesMemory) != 0) memory_.forgetContents();
+  if (inst.op == Op::Loop) memory_.forgetStoredIn(in_, v);
+  if (has(inst.op, kEndsArm)) memory_.leaveArm();
+  if (has(inst.op, kOpens | kEndsArm) && inst.op != Op::End) memory_.enterArm();
+  inst.op == Op::Loop ? beginLoop(v) : copy(v);
 }
 
 void Simplifier::mapPassed(Value v, std::vector<Value>& operands) {

@@ -208,8 +208,7 @@ void versionLoops(Module& module, Function& function, size_t& budget) {
   const std::map<Value, Guard> guards = planner.plan(budget);
   if (guards.empty()) return;
   rewrite<Versioner>(module, function, BuildMode::Touching, guards);
-  const auto assumesAlignment = [](const auto& entry) { return !entry.second.alignments.empty(); };
-  if (std::ranges::any_of(guards, assumesAlignment)) simplify(module, function);
+  simplify(module, function);
 }
 
 }  // namespace gasmc::opt

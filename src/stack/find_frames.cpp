@@ -87,24 +87,24 @@ std::map<FunctionId, std::pair<int64_t, uint32_t>> layOut(const Module& module,
 return frames;
 }
 
-class FixedFrameWriter : public Rewriter {
- public:
-  FixedFrameWriter(Builder& builder, const Body& input, GlobalId pointer, const PointerUse& use,
-                   uint32_t frame)
-      : Rewriter(builder, input), pointer_(pointer), use_(use), frame_(frame) {}
-
- private:
-  void visit(Value v) override {
-    if (in_.is(v, Op::GlobalSet) && in_[v].global() == pointer_) return;
-    const std::optional<int64_t> offset = use_.offsets[v];
-    if (!offset) return copy(v);
-    bind(v, b_.op(Op::Add, b_.symbol(Op::Frame, frame_), module_.frames[frame_].size + *offset));
+/// In place, since few instructions change, and each into one other. simplify() folds the sums.
+void fixFrame(Module& module, Body& body, GlobalId pointer, const PointerUse& use) {
+  const auto addSymbol = [&body](const Inst& symbol) {
+    body.symbols.push_back(symbol);
+    return Body::begin() - std::ssize(body.symbols);
+  };
+  const Value frame = addSymbol({.op = Op::Frame, .type = Type::I32, .imm = static_cast<uint32_t>(module.frames.size() - 1)});
+  body.ops.set(static_cast<size_t>(Op::Frame));
+  for (Value v = Body::begin(); v < body.end(); ++v) {
+    Inst& inst = body.insts[v.index];
+    if (inst.op == Op::GlobalSet && inst.global() == pointer) inst = {};
+    const std::optional<int64_t> offset = use.offsets[v];
+    if (!offset || has(inst.op, kMarker)) continue;
+    const Value constant = addSymbol({.op = Op::Const, .type = Type::I32, .args = {Value{0} + module.frames.back().size + *offset, Value{0}}});
+    inst = {.op = Op::Add, .type = Type::I32, .args = {frame, constant}, .offset = inst.offset};
   }
-
-  GlobalId pointer_;
-  const PointerUse& use_;
-  uint32_t frame_;
-};
+  body.facts.clear();
+}
 
 /// The global comes to hold an offset in the one frame, so that every pointer shows its origin.
 class MovingPointerWriter : public Rewriter {
@@ -185,8 +185,7 @@ StackLayout findFrames(Module& module, const StackRequest& request, Diagnostics&
     }
     for (const auto& [id, frame] : frames) {
       module.frames.push_back({static_cast<uint32_t>(frame.first), frame.second});
-      rewrite<FixedFrameWriter>(module, module.functions[id], BuildMode::Touching, pointer,
-                                uses.at(id), static_cast<uint32_t>(module.frames.size() - 1));
+      fixFrame(module, module.functions[id].body, pointer, uses.at(id));
     }
     return {pointer, {top - depth, top}};
   }

@@ -33,7 +33,8 @@ struct StackLayout {
 };
 
 /// Recognises the stack pointer, by its name or by its use, and replaces it with a Frame for each
-/// function that has one. Needs SSA that has not been simplified, so that each prologue is there.
+/// function that has one. Needs SSA that has not been simplified, so that each prologue is there,
+/// and must be followed by simplify().
 StackLayout findFrames(ir::Module& module, const StackRequest& request, Diagnostics& diagnostics);
 
 /// What WGSL promises of private memory, less room for scalars.

@@ -159,7 +159,9 @@ class Redirector : public AddressFixer {
         either_(either) {}
 
  private:
-  void visit(Value v) override {
+  void begin() override { visitOnly({Op::Bounds, Op::Load, Op::Store}); }
+
+void visit(Value v) override {
     const Inst& inst = in_[v];
     const Origin origin =
         isAccess(inst) || inst.op == Op::Bounds ? origins_[inst.args[0]] : Origin();

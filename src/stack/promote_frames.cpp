@@ -80,7 +80,9 @@ class WordPromoter : public Rewriter {
   }
 
  private:
-  void visit(Value v) override {
+  void begin() override { visitOnly({Op::Bounds, Op::Load, Op::Store}); }
+
+void visit(Value v) override {
     const Inst& inst = in_[v];
     if (inst.op == Op::Bounds) {
       const Value base = splitOffset(in_, inst.args[0]).base;

@@ -60,12 +60,20 @@ void ExpressionPrinter::findSigns() {
   }
 }
 
-const std::string& ExpressionPrinter::define(Value v, std::string_view fallback) {
-  const NameId name = body_[body_.is(v, Op::Call) && !body_.is(v + 2, Op::Result) ? v + 1 : v].name;
-  nameIndex_[v] = static_cast<uint32_t>(names_.size());
-  return names_.emplace_back(name               ? scope_.name(module_.names[name])
-                             : fallback.empty() ? scope_.temporary()
-                                                : scope_.name(fallback));
+void ExpressionPrinter::define(Value v, std::string_view fallback) {
+  const NameId wish = body_[body_.is(v, Op::Call) && !body_.is(v + 2, Op::Result) ? v + 1 : v].name;
+  if (wish || !fallback.empty() || spelling_.options.minifies) {
+    nameIndex_[v] = ~static_cast<int32_t>(names_.size());
+    names_.push_back(scope_.name(wish ? module_.names[wish] : fallback));
+  } else {
+    nameIndex_[v] = static_cast<int32_t>(scope_.temporaryNumber());
+  }
+  name(v);
+}
+
+void ExpressionPrinter::name(Value v) {
+  const int32_t index = nameIndex_[v];
+  index < 0 ? out_ << names_[~index] : out_ << back::NameScope::kTemporaryPrefix << static_cast<uint32_t>(index);
 }
 
 const std::string& ExpressionPrinter::nameOf(LocalId local) {
@@ -133,7 +141,7 @@ void ExpressionPrinter::value(Value v, Sign sign, Binding least) {
   } else if (isWrittenOut(v)) {
     expression(v);
   } else {
-    out_ << names_[nameIndex_[v]];
+    name(v);
   }
   if (brackets) out_ << ')';
 }
@@ -141,7 +149,8 @@ void ExpressionPrinter::value(Value v, Sign sign, Binding least) {
 void ExpressionPrinter::result(Value v) {
   Value call = v;
   while (body_.is(call, Op::Result)) --call;
-  out_ << names_[nameIndex_[call]] << ".r" << static_cast<uint32_t>(v - call - 1);
+  name(call);
+ out_ << ".r" << static_cast<uint32_t>(v - call - 1);
 }
 
 void ExpressionPrinter::part(Type composite, uint32_t index) {
@@ -164,7 +173,9 @@ void ExpressionPrinter::reference(Value pointer) {
   } else if (isWrittenOut(pointer)) {
     element(inst);
   } else {
-    out_ << "(*" << names_[nameIndex_[pointer]] << ')';
+    out_ << "(*";
+ name(pointer);
+ out_ << ')';
   }
 }
 

@@ -24,8 +24,8 @@ class ExpressionPrinter {
   void reference(ir::Value pointer);
   void arguments(ir::Values values, Sign sign);
 
-  /// Gives a value the name by which later code knows it.
-  const std::string& define(ir::Value v, std::string_view fallback = {});
+  /// Writes a new name for a value, by which later code knows it.
+  void define(ir::Value v, std::string_view fallback = {});
   const std::string& nameOf(ir::LocalId local);
   const std::string& nameOf(ir::IdKind kind);
 
@@ -34,6 +34,7 @@ class ExpressionPrinter {
     return !v.isSymbol() && schedule_.formOf(v) == back::Schedule::Form::Inline;
   }
   void findSigns();
+ void name(ir::Value v);
   Binding bindingOf(ir::Value v) const;
   void symbol(const ir::Inst& inst, Sign sign);
   void infix(const ir::Inst& inst, std::string_view spelled, Sign sign, Binding left,
@@ -54,7 +55,8 @@ class ExpressionPrinter {
   back::NameScope& scope_;
   back::CodeWriter& out_;
   ir::ValueMap<Sign> signs_;
-  ir::ValueMap<uint32_t> nameIndex_;
+  /// Temporaries are too many to keep as strings: this is their number, or the complement of an index in `names_`.
+ ir::ValueMap<int32_t> nameIndex_;
   std::vector<std::string> names_;
   IdTable<ir::LocalId, std::string> localNames_;
   std::array<std::string, 4> inputNames_;

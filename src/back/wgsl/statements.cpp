@@ -55,8 +55,9 @@ class FunctionPrinter {
     const Sign sign = spelling_.signOf(id_);
     out_ << "fn " << spelling_.printed.functionNames[id_] << '(';
     for (size_t i = 0; i < function_.params.size(); ++i) {
-      out_ << (i == 0 ? "" : ", ") << values_.define(Body::begin() + i, fmt::format("param_{}", i))
-           << ": " << spelling_.type(function_.params[i], sign);
+      out_ << (i == 0 ? "" : ", ");
+ values_.define(Body::begin() + i, fmt::format("param_{}", i));
+ out_ << ": " << spelling_.type(function_.params[i], sign);
     }
     out_ << ')';
     if (function_.results.size() == 1) out_ << " -> " << spelling_.type(function_.results[0], sign);
@@ -196,7 +197,7 @@ class FunctionPrinter {
         (form == Form::Unused && inst.op != Op::Call && !has(inst.op, kSideEffects)))
       return;
     out_.beginLine();
-    if (form == Form::Named) out_ << "let " << values_.define(v) << " = ";
+    if (form == Form::Named) { out_ << "let "; values_.define(v); out_ << " = "; }
     values_.expression(v);
     endLine(v, ";");
   }

@@ -1,74 +1,40 @@
-#include "opt/forward.h"
+#include "opt/known_memory.h"
 
 #include <algorithm>
 
-#include "analysis/overlap.h"
-#include "ir/rewriter.h"
+
 #include "opt/byte_fields.h"
 
 namespace gasmc::opt {
-namespace {
-
 using namespace ir;
 using analysis::Place;
+
+namespace {
 
 /// Of each kind, so that the work for an instruction is bounded.
 constexpr size_t kMostRemembered = 32;
 
-class Forwarder : public Rewriter {
- public:
-  using Rewriter::Rewriter;
+template <typename T>
+void remember(std::vector<T>& list, const T& item) {
+  if (list.size() == kMostRemembered) list.erase(list.begin(), list.begin() + kMostRemembered / 4);
+  list.push_back(item);
+}
 
- private:
-  struct Content {
-    Place place;
-    Value value;  ///< Bits above the place's width may be anything.
-    size_t depth = 0;
-  };
-  /// Bytes [base + begin, base + end) are in bounds. Memory is at most 2 GiB, so whatever lies
-  /// between two such bytes is too, although addresses wrap.
-  struct Checked {
-    Value base;
-    int64_t begin = 0;
-    int64_t end = 0;
-    size_t depth = 0;
-  };
+}  // namespace
 
-  size_t depth() const { return leastSize_.size(); }
+void KnownMemory::leaveArm() {
+  while (!contents_.empty() && contents_.back().depth == depth()) contents_.pop_back();
+  while (!checked_.empty() && checked_.back().depth == depth()) checked_.pop_back();
+  leastSize_.pop_back();
+}
 
-  template <typename T>
-  void remember(std::vector<T>& list, const T& item) {
-    if (list.size() == kMostRemembered) list.erase(list.begin());
-    list.push_back(item);
-  }
+void KnownMemory::forgetStoredIn(const Body& input, Value loop) {
+  if (contents_.empty()) return;
+  const analysis::RegionStores stores(b_.module(), input, loop);
+  std::erase_if(contents_, [&](const Content& known) { return stores.rangeMeets(known.place); });
+}
 
-  void visit(Value v) override {
-    const Inst& inst = in_[v];
-    if (inst.op == Op::Load) return load(v);
-    if (inst.op == Op::Store) return store(v);
-    if (inst.op == Op::Bounds) return check(v);
-    if (inst.op == Op::Loop && !contents_.empty()) {
-      const analysis::RegionStores stores(module_, in_, v);
-      std::erase_if(contents_,
-                    [&](const Content& known) { return stores.rangeMeets(known.place); });
-    }
-    if ((module_.effects(inst) & kWritesMemory) != 0) contents_.clear();
-    if (has(inst.op, kEndsArm)) {
-      const auto isOutOfScope = [&](const auto& item) { return item.depth == depth(); };
-      std::erase_if(contents_, isOutOfScope);
-      std::erase_if(checked_, isOutOfScope);
-      leastSize_.pop_back();
-    }
-    if (has(inst.op, kOpens | kEndsArm) && inst.op != Op::End)
-      leastSize_.push_back(leastSize_.back());
-    copy(v);
-  }
-
-  Place placeOf(const Inst& access) const {
-    return analysis::placeOf(b_.body(), access, b_.facts(access.args[0]));
-  }
-
-  Value recall(const Place& place) {
+Value KnownMemory::recall(const Place& place) {
     for (const Content& known : contents_) {
       if (known.place.covers(place))
         return extractBytes(b_, known.value, place.address.offset - known.place.address.offset,
@@ -77,8 +43,7 @@ class Forwarder : public Rewriter {
     return {};
   }
 
-  void load(Value v) {
-    Inst access = mapInst(v);
+  Value KnownMemory::load(Inst access) {
     const Place place = placeOf(access);
     Value value = recall(place);
     if (!value) {
@@ -91,13 +56,12 @@ class Forwarder : public Rewriter {
       }
       const Value loaded = b_.emit(access);
       remember(contents_, {placeOf(access), loaded, depth()});
-      value = extractBytes(b_, loaded, access.width() > place.width ? position : 0, place.width);
+      value = access.width() > place.width ? extractBytes(b_, loaded, position, place.width) : loaded;
     }
-    bindSame(v, value, b_.body().end());
+    return value;
   }
 
-  void store(Value v) {
-    const Inst access = mapInst(v);
+  void KnownMemory::store(const Inst& access) {
     Content written{placeOf(access), access.args[2], depth()};
     const Place place = written.place;
     std::erase_if(contents_, [&](const Content& known) {
@@ -112,8 +76,7 @@ class Forwarder : public Rewriter {
     b_.emit(access);
   }
 
-  void check(Value v) {
-    const Inst bounds = mapInst(v);
+  void KnownMemory::check(const Inst& bounds) {
     const Facts address = b_.facts(bounds.args[0]);
     const Facts length = b_.facts(bounds.args[1]);
     if (uint64_t{address.maxU()} + length.maxU() <= leastSize_.back()) return;
@@ -142,16 +105,4 @@ class Forwarder : public Rewriter {
     b_.emit(bounds);
   }
 
-  std::vector<Content> contents_;
-  std::vector<Checked> checked_;
-  std::vector<uint64_t> leastSize_{0};  ///< Of memory, for each open arm.
-};
-
-}  // namespace
-
-void forwardMemory(Module& module, Function& function) {
-  if (function.body.uses(Op::Load) || function.body.uses(Op::Bounds))
-    rewrite<Forwarder>(module, function, BuildMode::Touching);
-}
-
-}  // namespace gasmc::opt
+  }  // namespace gasmc::opt
