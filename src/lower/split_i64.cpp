@@ -18,6 +18,24 @@ std::vector<Type> splitTypes(const std::vector<Type>& types) {
   return split;
 }
 
+/// Empty if the operation needs none.
+constexpr std::string_view helperFor(Op op) {
+  switch (op) {
+    case Op::Mul: return "mul_high";
+    case Op::DivS:
+    case Op::RemS: return "divide_i64";
+    case Op::DivU:
+    case Op::RemU: return "divide_u64";
+    case Op::ConvertS: return "f32_from_i64";
+    case Op::ConvertU: return "f32_from_u64";
+    case Op::SaturateS:
+    case Op::SaturateU:
+    case Op::TruncateS:
+    case Op::TruncateU: return "truncate_to_i64";
+    default: return {};
+  }
+}
+
 class ModuleSplitter {
  public:
   explicit ModuleSplitter(Module& module) : module_(module), library_(module) {}
@@ -25,13 +43,7 @@ class ModuleSplitter {
   void run();
   GlobalId highHalfOf(GlobalId global) const { return highGlobals_[global]; }
 
-  FunctionId helper(std::string_view name) {
-    const uint32_t firstNew = module_.functions.size();
-    const FunctionId helper = library_.require(name);
-    const uint32_t end = module_.functions.size();
-    for (FunctionId id{firstNew}; id.index < end; ++id.index) split(module_.functions[id]);
-    return helper;
-  }
+  FunctionId helper(Op op) { return library_.require(helperFor(op)); }
 
  private:
   void split(Function& function);
@@ -129,14 +141,14 @@ class Splitter : public Rewriter {
   bool isZero(Value v) const { return b_.facts(v).maxU() == 0; }
 
   Value toFloat(Op op, Halves x) {
-    return b_.call(shared_.helper(op == Op::ConvertS ? "f32_from_i64" : "f32_from_u64"),
+    return b_.call(shared_.helper(op),
                    {x.low, x.high})[0];
   }
 
   Halves multiply(Halves x, Halves y) {
     const Value low = b_.op(Op::Mul, x.low, y.low);
     const bool staysLow = uint64_t{b_.facts(x.low).maxU()} * b_.facts(y.low).maxU() <= UINT32_MAX;
-    Value high = staysLow ? b_.i32(0) : b_.call(shared_.helper("mul_high"), {x.low, y.low})[0];
+    Value high = staysLow ? b_.i32(0) : b_.call(shared_.helper(Op::Mul), {x.low, y.low})[0];
     high = b_.op(Op::Add, high, b_.op(Op::Mul, x.low, y.high));
     return {low, b_.op(Op::Add, high, b_.op(Op::Mul, x.high, y.low))};
   }
@@ -146,13 +158,13 @@ class Splitter : public Rewriter {
     if (isZero(x.high) && isZero(y.high))
       return {b_.op(isQuotient ? Op::DivU : Op::RemU, x.low, y.low), x.high};
     const FunctionId helper =
-        shared_.helper(op == Op::DivS || op == Op::RemS ? "divide_i64" : "divide_u64");
+        shared_.helper(op);
     const Values both = b_.call(helper, {x.low, x.high, y.low, y.high});
     return isQuotient ? Halves{both[0], both[1]} : Halves{both[2], both[3]};
   }
 
   Halves fromFloat(Op op, Value x) {
-    const Values parts = b_.call(shared_.helper("truncate_to_i64"), {x});
+    const Values parts = b_.call(shared_.helper(op), {x});
     const Halves truncated{parts[0], parts[1]};
     if (op == Op::TruncateS || op == Op::TruncateU) return truncated;
     const bool isSigned = op == Op::SaturateS;
@@ -226,7 +238,18 @@ void ModuleSplitter::run() {
     highGlobals_[id] =
         module_.globals.add({.name = whole.name + "_hi", .initial = {whole.initialScalar() >> 32}});
   }
-  for (const FunctionId id : module_.bottomUp()) split(module_.functions[id]);
+  // Helpers call each other with i64 values, so all are read before any is split.
+  const std::vector<FunctionId> order = module_.bottomUp();
+  std::bitset<kOps.size()> ops;
+  for (const FunctionId id : order) {
+    if (module_.functions[id].body.uses(Type::I64)) ops |= module_.functions[id].body.ops;
+  }
+  const uint32_t firstHelper = module_.functions.size();
+  for (size_t i = 0; i < ops.size(); ++i) {
+    if (ops[i] && !helperFor(static_cast<Op>(i)).empty()) helper(static_cast<Op>(i));
+  }
+  for (FunctionId id{firstHelper}; id.index < module_.functions.size(); ++id.index) split(module_.functions[id]);
+  for (const FunctionId id : order) split(module_.functions[id]);
 }
 
 }  // namespace
