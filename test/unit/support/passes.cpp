@@ -1,0 +1,73 @@
+#include "support/passes.h"
+
+#include <functional>
+#include <map>
+#include <sstream>
+#include <stdexcept>
+
+#include "lower/control_flow.h"
+#include "lower/float_bits.h"
+#include "lower/memory.h"
+#include "lower/split_i64.h"
+#include "opt/forward.h"
+#include "opt/hoist.h"
+#include "opt/inline.h"
+#include "opt/merge_stores.h"
+#include "opt/promote_locals.h"
+#include "opt/restructure.h"
+#include "opt/simplify.h"
+#include "opt/version_loops.h"
+#include "stack/promote_frames.h"
+#include "support/modules.h"
+
+namespace gasmc::testing {
+namespace {
+
+using namespace ir;
+using Pass = std::function<void(Module&)>;
+
+Pass onEachFunction(void (*pass)(Module&, Function&)) {
+  return [pass](Module& module) {
+    for (const FunctionId id : module.bottomUp()) pass(module, module.functions[id]);
+  };
+}
+
+void inlineCalls(Module& module) {
+  opt::Inliner inliner;
+  inliner.prepare(module);
+  for (const FunctionId id : module.bottomUp()) inliner.inlineCalls(module, module.functions[id]);
+}
+
+const Pass& passNamed(const std::string& name) {
+  static const std::map<std::string, Pass> kPasses{
+      {"control-flow", onEachFunction(lower::lowerControlFlow)},
+      {"floats", lower::lowerFloats},
+      {"forward", onEachFunction(opt::forwardMemory)},
+      {"hoist", onEachFunction(opt::hoistInvariants)},
+      {"inline", inlineCalls},
+      {"memory", [](Module& module) { lower::lowerMemory(module, /*isShared=*/true); }},
+      {"merge-stores", onEachFunction(opt::mergeStores)},
+      {"promote-frames", onEachFunction(stack::promoteFrames)},
+      {"promote-locals", onEachFunction(opt::promoteLocals)},
+      {"restructure", onEachFunction(opt::restructure)},
+      {"simplify", onEachFunction(opt::simplify)},
+      {"split-i64", lower::splitI64},
+      {"version-loops", onEachFunction(opt::versionLoops)},
+  };
+  const auto found = kPasses.find(name);
+  if (found == kPasses.end()) throw std::runtime_error("there is no pass " + name);
+  return found->second;
+}
+
+}  // namespace
+
+Module afterPasses(Module module, std::string_view names) {
+  std::istringstream words{std::string(names)};
+  for (std::string name; words >> name;) {
+    passNamed(name)(module);
+    verifyAll(module, name);
+  }
+  return module;
+}
+
+}  // namespace gasmc::testing
