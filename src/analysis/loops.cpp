@@ -54,6 +54,8 @@ class LoopReader {
   /// Walks the code that every full iteration passes, up to the first continue.
   void findTests() {
     Value skippedUntil = loop_;
+    // An arm that leaves and comes later in the code has passed none of the tests in the other.
+    Value leavingUntil = loop_;
     for (Value v = loop_ + 1; v < body_[loop_].end(); ++v) {
       const Inst& inst = body_[v];
       if (inst.op == Op::Continue && inst.target() == loop_) return;
@@ -61,11 +63,11 @@ class LoopReader {
         skippedUntil = std::max(skippedUntil, body_[inst.target()].end());
       if (v <= skippedUntil || !has(inst.op, kOpens) || inst.op == Op::Block) continue;
       if (inst.op == Op::If && leavesLoop(v, v, inst.target())) {
-        addTests(inst.args[0], false, inst.target(), 0);
+        addTests(inst.args[0], false, std::max(inst.target(), leavingUntil), 0);
         v = inst.target();
       } else if (inst.op == Op::If && leavesLoop(v, inst.target(), inst.end())) {
-        // The arm that leaves comes later in the code, so only what follows the region has passed.
-        addTests(inst.args[0], true, inst.end(), 0);
+        leavingUntil = std::max(leavingUntil, inst.end());
+        addTests(inst.args[0], true, leavingUntil, 0);
       } else {
         skippedUntil = inst.end();
       }

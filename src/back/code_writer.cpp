@@ -27,6 +27,7 @@ std::string minify(std::string_view code) {
   bool afterSpace = false;
   for (size_t i = 0; i < code.size(); ++i) {
     if (code.substr(i).starts_with("//")) i = code.find('\n', i);
+    if (i == std::string_view::npos) break;
     const char c = code[i];
     if (c == ' ' || c == '\n') {
       afterSpace = !line.empty();

@@ -1,6 +1,7 @@
 #include "driver/interpret.h"
 
 #include "ir/interpreter.h"
+#include "lower/driver_depth.h"
 
 namespace gasmc {
 namespace {
@@ -16,6 +17,10 @@ void eachPoint(const Triple& extent, const auto& visit) {
 }
 
 }  // namespace
+
+uint32_t controlFlowDepth(const Compilation& compilation) {
+  return compilation.module ? lower::driverDepth(*compilation.module) : 0;
+}
 
 void interpretDispatch(const Compilation& compilation, const Step& step,
                        std::span<const std::span<uint32_t>> buffers, Triple workgroups) {

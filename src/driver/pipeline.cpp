@@ -1,6 +1,7 @@
 #include "driver/wasm_job.h"
 #include "lower/builtins.h"
 #include "lower/control_flow.h"
+#include "lower/driver_depth.h"
 #include "lower/float_bits.h"
 #include "lower/limit_arity.h"
 #include "lower/memory.h"
@@ -74,7 +75,8 @@ std::vector<Pass> WasmJob::passes() {
                }),
       onModule("arity", lower::limitArity),
       
-      onFunction("control-flow", lower::lowerControlFlow),
+      onModule("driver-depth", lower::limitDriverDepth),
+ onFunction("control-flow", lower::lowerControlFlow),
   };
 }
 

@@ -35,6 +35,13 @@ order.push_back(visit.function);
   return order;
 }
 
+GlobalId Module::addConstantBytes(std::string name, std::span<const uint8_t> bytes) {
+  std::vector<uint64_t> words(std::max<size_t>((bytes.size() + 3) / 4, 1));
+  for (size_t i = 0; i < bytes.size(); ++i) words[i / 4] |= uint64_t{bytes[i]} << 8 * (i % 4);
+  const Type type = types.array(Type::I32, static_cast<uint32_t>(words.size()));
+  return globals.add({std::move(name), type, AddressSpace::Constant, 0, std::move(words)});
+}
+
 std::string Module::sourceFunctionAt(uint32_t offset) const {
   const auto after = std::ranges::upper_bound(sourceFunctions, offset, {}, &SourceFunction::offset);
   return after == sourceFunctions.begin() ? std::string() : std::prev(after)->name;

@@ -35,6 +35,9 @@ struct SourceFunction {
   std::string name;
 };
 
+/// WGSL promises array constructors of this many elements.
+inline constexpr uint32_t kMostConstantWords = 2047;
+
 struct Module {
   TypeTable types;
   /// A deque, so that a pass may add helpers while it holds the function that it rewrites.
@@ -51,7 +54,9 @@ struct Module {
 
   /// The functions that entries and library exports reach, callees first.
   std::vector<FunctionId> bottomUp() const;
-  std::string sourceFunctionAt(uint32_t offset) const;
+  /// An array of words in the constant space, padded with zeros.
+ GlobalId addConstantBytes(std::string name, std::span<const uint8_t> bytes);
+ std::string sourceFunctionAt(uint32_t offset) const;
   /// Fills in the function and offset of a diagnostic.
   void locate(Diagnostic& diagnostic, uint32_t offset) const;
 

@@ -125,7 +125,10 @@ Values Rewriter::passed(Value v) {
 }
 
 void Rewriter::copyMoved(Value v) {
-  const Value copied = b_.emit(mapInst(v));
+  Inst inst = mapInst(v);
+  // A test that no longer comes first may have been the proof.
+  if (inst.op == Op::Load) inst.flags &= ~kAligned;
+  const Value copied = b_.emit(inst);
   bind(v, copied);
   b_.suggestName(copied, in_[v].name);
 }

@@ -67,7 +67,12 @@ class TypeChecker {
         return isInteger(lane(inst)) &&
                operand(inst, 1) == types_.withLaneType(inst.type, Type::I32);
       case TypeRule::Second:
-        return lane(inst) == Type::Bool && operand(inst, 1) == operand(inst, 2);
+        return (operand(inst, 0) == Type::Bool ||
+                operand(inst, 0) == types_.withLaneType(inst.type, Type::Bool)) &&
+               operand(inst, 1) == operand(inst, 2);
+      case TypeRule::Given:
+        return !has(inst.op, kEvaluable) ||
+               inst.type == types_.withLaneType(operand(inst, 0), types_.laneType(inst.type));
       case TypeRule::Part: return inst.imm < types_[operand(inst, 0)].count;
       case TypeRule::PartPointer:
         return operand(inst, 1) == Type::I32 && types_[inst.type].element != Type::Void;

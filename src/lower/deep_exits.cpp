@@ -41,7 +41,7 @@ struct Region {
 
 class Regions : public IdTable<RegionId, Region> {
  public:
-  explicit Regions(const Body& body) : ids_(body) {
+  Regions(const Body& body, bool hasResults) : ids_(body), hasResults_(hasResults) {
     reserve(body.size() / 4);
  jumps_.reserve(body.size() / 2);
  collect(body);
@@ -100,7 +100,9 @@ class Regions : public IdTable<RegionId, Region> {
         const RegionId target = inst.op == Op::Return ? RegionId{} : ids_[inst.target()];
         if (target) jumps_.push_back({open, {target, inst.op == Op::Continue}});
         if (inst.op == Op::Exit) jumps_.back().previousExit = std::exchange((*this)[target].lastExit, jumps_.size() - 1);
-        // WGSL counts a continue of an outer loop, which becomes a break here, as a way out.
+        // naga wants a return after a loop that only returns leave, and Tint calls that dead code.
+ if (!target && hasResults_) continue;
+ // WGSL counts a continue of an outer loop, which becomes a break here, as a way out.
         for (RegionId id = open; id != target; id = (*this)[id].parent)
           (*this)[id].canBeLeft = true;
         if (inst.op == Op::Exit) (*this)[target].canBeLeft = true;
@@ -118,13 +120,14 @@ class Regions : public IdTable<RegionId, Region> {
   }
 
   ValueMap<RegionId> ids_;
+ bool hasResults_;
   std::vector<Jump> jumps_;
 };
 
 class ExitLowering : public Rewriter {
  public:
   ExitLowering(Builder& builder, const Body& input, const Function& function)
-      : Rewriter(builder, input), function_(function), regions_(input), states_(regions_.size()) {}
+      : Rewriter(builder, input), function_(function), regions_(input, !function.results.empty()), states_(regions_.size()) {}
 
   void finish() { b_.returnZeros(function_.results); }
 

@@ -12,9 +12,6 @@ namespace {
 
 using namespace ir;
 
-/// WGSL promises array constructors of 2047 elements.
-constexpr uint32_t kMostWords = 2047;
-
 /// All the data, with a word of zeros at each end for loads that straddle it.
 struct Table {
   std::span<const InitialData> data;
@@ -97,9 +94,9 @@ void embedData(Module& module, std::span<const InitialData> data, Diagnostics& d
     end = std::max(end, item.segment.address + std::ssize(item.segment.bytes));
   }
   table.words = static_cast<uint32_t>((end - table.begin + 3) / 4 + 1);
-  if (table.words > kMostWords || data.size() > kMostSegments) {
+  if (table.words > kMostConstantWords || data.size() > kMostSegments) {
     refuse(diagnostics, fmt::format("they span {} bytes in {} pieces, and the limits are {} and {}",
-                                    4 * table.words, data.size(), 4 * kMostWords, kMostSegments));
+                                    4 * table.words, data.size(), 4 * kMostConstantWords, kMostSegments));
     return;
   }
   const std::vector<FunctionId> order = module.bottomUp();
@@ -109,18 +106,9 @@ void embedData(Module& module, std::span<const InitialData> data, Diagnostics& d
     }
   }
 
-  std::vector<uint64_t> words(table.words);
-  for (const InitialData& item : data) {
-    int64_t position = item.segment.address - table.begin;
-    for (const uint8_t byte : item.segment.bytes) {
-      const int64_t shift = 8 * (position % 4);
-      words[position / 4] = (words[position / 4] & ~(uint64_t{0xff} << shift)) | uint64_t{byte}
-                                                                                     << shift;
-      ++position;
-    }
-  }
-  table.array = module.globals.add({"data", module.types.array(Type::I32, table.words),
-                                    AddressSpace::Constant, 0, std::move(words)});
+  std::vector<uint8_t> bytes(4 * size_t{table.words});
+  for (const InitialData& item : data) std::ranges::copy(item.segment.bytes, bytes.begin() + (item.segment.address - table.begin));
+  table.array = module.addConstantBytes("data", bytes);
   for (const FunctionId id : order) {
     if (module.functions[id].body.uses(Op::Load))
       rewrite<TableReader>(module, module.functions[id], BuildMode::Folding, table);

@@ -262,15 +262,28 @@ void BodyTranslator::fixedType(uint8_t prefix, uint32_t code) {
   if (opcode->result != ValType::Unknown) push(opcode->result, result);
 }
 
-void BodyTranslator::bulkMemory(uint32_t code) {
-  if (code == kMemoryInit || code == kDataDrop) {
-    if (!info_.dataCount) r_->malformed("the data count section is missing");
-    index(info_.data.size(), "data segment");
-    // Only memory.init could tell that a segment has been dropped.
-    if (code == kDataDrop) return;
-    refuseIfLive("memory.init", "Build without threads (no -pthread or -matomics).");
+void BodyTranslator::useSegment(bool isDrop) {
+  if (!info_.dataCount) r_->malformed("the data count section is missing");
+  const uint32_t number = index(info_.data.size(), "data segment");
+  if (isDrop) {
+    if (live()) b_->set(translation_.segment(number).size, b_->i32(0));
+    return;
   }
   memoryIndex();
+  const Values x = popAll(kThreeWords);
+  if (!live()) return;
+  const DataInfo& data = info_.data[number];
+  if (data.mode == SegmentMode::Passive && data.bytes.size() > 4 * kMostConstantWords) {
+    return r_->fail("limit-exceeded", fmt::format("a passive data segment has {} bytes; the limit is {}", data.bytes.size(), 4 * kMostConstantWords),
+                    "Make it an active segment: build without threads (no -pthread or -matomics).");
+  }
+  const Translation::Segment segment = translation_.segment(number);
+  emitInit(*b_, x[0], segment.bytes, b_->get(segment.size), x[1], x[2]);
+}
+
+void BodyTranslator::bulkMemory(uint32_t code) {
+  if (code == kMemoryInit || code == kDataDrop) return useSegment(code == kDataDrop);
+memoryIndex();
   if (code == kMemoryCopy) memoryIndex();
   const Values x = popAll(kThreeWords);
   if (live()) (code == kMemoryCopy ? emitCopy : emitFill)(*b_, x[0], x[1], x[2]);

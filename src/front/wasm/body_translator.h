@@ -101,7 +101,8 @@ class BodyTranslator {
   void memoryIndex();
   uint32_t memoryArgument(const Opcode& opcode);
   void fixedType(uint8_t prefix, uint32_t code);
-  void bulkMemory(uint32_t code);
+  void useSegment(bool isDrop);
+ void bulkMemory(uint32_t code);
   ValType tableType();
   void tableInstruction(uint32_t code);
   void referenceInstruction(uint8_t code);

@@ -121,4 +121,17 @@ void emitCopy(Builder& b, Value to, Value from, Value count) {
   eachOffset(b, split, count, 1, [&](Value done) { move(done, 1); });
 }
 
+void emitInit(Builder& b, Value to, GlobalId segment, Value available, Value from, Value count) {
+  const Value isTooLong = b.op(Op::LtU, available, count);
+  b.trapIf(b.op(Op::Or, isTooLong, b.op(Op::LtU, b.op(Op::Sub, available, count), from)), TrapKind::OutOfBounds);
+  b.op(Op::Bounds, to, count);
+  const Value split = wordBytes(b, to, count);
+  const auto move = [&](Value done, uint8_t width) {
+    const Value piece = b.load(b.globalPtr(segment), b.op(Op::Add, from, done), 0, width);
+    b.store(memory(b), b.op(Op::Add, to, done), 0, width | kAligned, piece);
+  };
+  eachOffset(b, b.i32(0), split, 4, [&](Value done) { move(done, 4); });
+  eachOffset(b, split, count, 1, [&](Value done) { move(done, 1); });
+}
+
 }  // namespace gasmc::wasm

@@ -39,6 +39,15 @@ ir::GlobalId Translation::global(uint32_t index) {
                                   .initial = {global.initial.bits}});
 }
 
+Translation::Segment Translation::segment(uint32_t index) {
+  Segment& segment = segments_[index];
+  if (segment.bytes) return segment;
+  const DataInfo& data = info_.data[index];
+  const Bytes bytes = data.mode == SegmentMode::Passive ? data.bytes : Bytes();
+  const std::string name = data.name.empty() ? fmt::format("segment_{}", index) : std::string(data.name);
+  return segment = {module_.addConstantBytes(name, bytes), module_.globals.add({.name = name + "_size", .initial = {bytes.size()}})};
+}
+
 void Translation::run() {
   BodyTranslator translator(*this);
   while (!pending_.empty() && !diagnostics_.failed()) {

@@ -24,6 +24,11 @@ class Translation {
   ir::FunctionId function(uint32_t index);
   /// The variable of a mutable global.
   ir::GlobalId global(uint32_t index);
+  struct Segment {
+    ir::GlobalId bytes;
+    ir::GlobalId size;  ///< 0 once it is dropped, which an active segment is from the start.
+  };
+  Segment segment(uint32_t index);
   /// By Wasm index; none for those that no translated code uses.
   std::span<const ir::GlobalId> globals() const { return globals_; }
   /// The offset of each function's first `unreachable`.
@@ -37,7 +42,8 @@ class Translation {
   Diagnostics& diagnostics_;
   std::vector<ir::FunctionId> functions_;
   std::vector<ir::GlobalId> globals_;
-  std::vector<uint32_t> pending_;
+  std::map<uint32_t, Segment> segments_;
+ std::vector<uint32_t> pending_;
   std::map<uint32_t, uint32_t> firstUnreachable_;
 };
 

@@ -3,10 +3,15 @@
 #include <algorithm>
 #include <chrono>
 
+#include "driver/interpret.h"
+
 namespace gasmc::runtime {
 namespace {
 
 constexpr auto kArgumentsBinding = static_cast<uint32_t>(BindingRole::Arguments);
+
+/// lavapipe miscomputes anything deeper, without an error.
+constexpr uint32_t kSoftwareDepthLimit = 80;
 
 class WebGpuBuffer final : public Buffer {
  public:
@@ -44,7 +49,7 @@ class WebGpuExecutable final : public Executable {
   Status compile(const Compilation& compilation) {
     constexpr std::string_view kAdvice =
         "if gasmc wrote this shader and it is within the device's limits, please report it";
-    const std::scoped_lock lock(context_.mutex);
+const std::scoped_lock lock(context_.mutex);
     const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                       .code = toView(compilation.code)};
     const WGPUShaderModuleDescriptor moduleDescriptor{.nextInChain = &source.chain};
@@ -200,6 +205,11 @@ class WebGpuDevice final : public Device {
   }
 
   Outcome<std::unique_ptr<Executable>> load(const Compilation& compilation) override {
+    if (!info().isGpu && controlFlowDepth(compilation) >= kSoftwareDepthLimit) {
+      return Diagnostic{.code = "too-deep-for-device",
+                        .message = "branches and calls nest deeper than this software driver computes correctly",
+                        .advice = "use a GPU, or --device cpu"};
+    }
     auto executable = std::make_unique<WebGpuExecutable>(*context_);
     if (Status status = executable->compile(compilation); !status) return status.error();
     return {std::move(executable)};

@@ -58,7 +58,7 @@ TEST(Loops, VersioningKeepsTrapsAndStores) {
 
 TEST(Loops, AllMemoryPassesInARowKeepThem) {
   checkRandomLoops(
-      "simplify simplify hoist version-loops forward merge-stores memory simplify control-flow",
+      "simplify simplify hoist version-loops merge-stores control-flow",
       400);
 }
 

@@ -9,7 +9,8 @@
 #include "lower/float_bits.h"
 #include "lower/memory.h"
 #include "lower/split_i64.h"
-#include "opt/forward.h"
+#include "lower/traps.h"
+
 #include "opt/hoist.h"
 #include "opt/inline.h"
 #include "opt/merge_stores.h"
@@ -38,21 +39,28 @@ void inlineCalls(Module& module) {
   for (const FunctionId id : module.bottomUp()) inliner.inlineCalls(module, module.functions[id]);
 }
 
+void lowerAccesses(Module& module) {
+  lower::makeMemoryAtomicIfNeeded(module);
+  lower::TrapLowering lowering;
+  for (const FunctionId id : module.bottomUp()) lowering.lower(module, module.functions[id]);
+}
+
 const Pass& passNamed(const std::string& name) {
   static const std::map<std::string, Pass> kPasses{
-      {"control-flow", onEachFunction(lower::lowerControlFlow)},
+      {"accesses", lowerAccesses},
+ {"control-flow", onEachFunction(lower::lowerControlFlow)},
       {"floats", lower::lowerFloats},
-      {"forward", onEachFunction(opt::forwardMemory)},
+      
       {"hoist", onEachFunction(opt::hoistInvariants)},
       {"inline", inlineCalls},
-      {"memory", [](Module& module) { lower::lowerMemory(module, /*isShared=*/true); }},
+      
       {"merge-stores", onEachFunction(opt::mergeStores)},
       {"promote-frames", onEachFunction(stack::promoteFrames)},
       {"promote-locals", onEachFunction(opt::promoteLocals)},
       {"restructure", onEachFunction(opt::restructure)},
       {"simplify", onEachFunction(opt::simplify)},
       {"split-i64", lower::splitI64},
-      {"version-loops", onEachFunction(opt::versionLoops)},
+      {"version-loops", onEachFunction([](Module& module, Function& function) { size_t budget = opt::kVersioningBudget; opt::versionLoops(module, function, budget); })},
   };
   const auto found = kPasses.find(name);
   if (found == kPasses.end()) throw std::runtime_error("there is no pass " + name);
