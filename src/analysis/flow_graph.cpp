@@ -29,7 +29,7 @@ bool finishNode(const Body& body, Value v, FlowNode& node, std::vector<FlowNode:
     case Op::If:
       node.kind = Kind::Branch;
       edges.push_back(edgeTo(v + 1));
- edges.push_back(edgeTo(inst.target() + 1));
+      edges.push_back(edgeTo(inst.target() + 1));
       return true;
     case Op::Switch:
       node.kind = Kind::Switch;
@@ -47,7 +47,8 @@ bool finishNode(const Body& body, Value v, FlowNode& node, std::vector<FlowNode:
 Graph splitIntoNodes(const Body& body) {
   Graph graph;
   // Each marker and jump makes one edge at most, so the edges never move.
-  const size_t marks = std::ranges::count_if(body.insts, [](const Inst& inst) { return has(inst.op, kOpens | kEndsArm | kTerminates); });
+  const size_t marks = std::ranges::count_if(
+      body.insts, [](const Inst& inst) { return has(inst.op, kOpens | kEndsArm | kTerminates); });
   graph.edges.reserve(marks);
   graph.reserve(marks);
   std::vector<NodeId> nodeAt(body.size());
@@ -65,8 +66,8 @@ Graph splitIntoNodes(const Body& body) {
       if (isHeader) loops.push_back(current);
     }
     const size_t firstEdge = graph.edges.size();
- isOpen = !finishNode(body, v, graph[current], graph.edges);
- if (!isOpen) graph[current].edges = std::span(graph.edges).subspan(firstEdge);
+    isOpen = !finishNode(body, v, graph[current], graph.edges);
+    if (!isOpen) graph[current].edges = std::span(graph.edges).subspan(firstEdge);
   }
   for (FlowNode::Edge& edge : graph.edges) edge.to = nodeAt[edge.to.index];
   return graph;
@@ -81,11 +82,13 @@ void mergeEqualEdges(FlowNode& node) {
         std::ranges::copy(edge.selectors, std::back_inserter(selectorsByTarget[edge.to]));
     }
     size_t count = 0;
-    for (auto& [to, selectors] : selectorsByTarget) node.edges[count++] = {to, std::move(selectors)};
+    for (auto& [to, selectors] : selectorsByTarget)
+      node.edges[count++] = {to, std::move(selectors)};
     node.edges[count++] = {fallback};
     node.edges = node.edges.first(count);
   }
-  if (node.kind == Kind::Branch && node.edges[0].to == node.edges[1].to) node.edges = node.edges.first(1);
+  if (node.kind == Kind::Branch && node.edges[0].to == node.edges[1].to)
+    node.edges = node.edges.first(1);
   if (node.edges.size() == 1) node.kind = Kind::Jump;
 }
 

@@ -1,6 +1,5 @@
 #include "back/code_writer.h"
 
-
 #include <charconv>
 
 namespace gasmc::back {

@@ -33,7 +33,7 @@ class IdTable {
   }
 
   void reserve(size_t count) { items_.reserve(count); }
- uint32_t size() const { return static_cast<uint32_t>(items_.size()); }
+  uint32_t size() const { return static_cast<uint32_t>(items_.size()); }
   bool empty() const { return items_.empty(); }
   auto begin() { return items_.begin(); }
   auto end() { return items_.end(); }

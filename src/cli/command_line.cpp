@@ -71,7 +71,10 @@ void addSourceOptions(CLI::App& command, SourceRequest& source) {
             [&](const std::string& text) {
               options.workgroupSize = parseExtent("--workgroup-size", text);
             });
-  command.add_option("--stack-size", options.stackBytes, "Each invocation's stack, where the code uses alloca")->type_name("BYTES");
+  command
+      .add_option("--stack-size", options.stackBytes,
+                  "Each invocation's stack, where the code uses alloca")
+      ->type_name("BYTES");
   command.add_flag("--debug", options.debug, "Add Wasm offsets as comments");
   command.add_flag("--minify", options.minify, "Write one line, with short names");
 

@@ -96,7 +96,7 @@ FunctionId HostInterface::wrap(FunctionId function, std::span<const uint64_t> fi
   });
   module_.functions[entry].linkage = Linkage::Entry;
   module_.functions[entry].hasInlinedCalls = true;
- inner.linkage = Linkage::Internal;
+  inner.linkage = Linkage::Internal;
   return entry;
 }
 
@@ -123,19 +123,18 @@ Value HostInterface::emitBuiltin(Builder& b, uint32_t builtin) const {
 
 /// A word for each site, not one record, so that the lowest invocation wins without a race.
 FunctionId HostInterface::addTrapReporter() {
-    const Type type = module_.types.array(module_.types.atomic(Type::I32), 0);
-    const GlobalId traps = module_.globals.add(
-        {"traps", type, AddressSpace::Storage, static_cast<uint32_t>(BindingRole::Traps)});
-    return addHelper(module_, "report_trap", {{"site", Type::I32}}, {}, [&](Builder& b, Values x) {
-          const Value invocation = !manifest_.isKernel
-                                       ? b.i32(0)
-                                       : linearIndex(
-                                             b, [&](uint32_t axis) { return globalId(b, axis); },
-                                             [&](uint32_t axis) { return items(b, axis); });
-          const Value mark = b.op(Op::Xor, invocation, ~0U);
-          b.op(Op::AtomicMaxU, b.element(traps, x[0]), mark);
-        });
-  
+  const Type type = module_.types.array(module_.types.atomic(Type::I32), 0);
+  const GlobalId traps = module_.globals.add(
+      {"traps", type, AddressSpace::Storage, static_cast<uint32_t>(BindingRole::Traps)});
+  return addHelper(module_, "report_trap", {{"site", Type::I32}}, {}, [&](Builder& b, Values x) {
+    const Value invocation = !manifest_.isKernel
+                                 ? b.i32(0)
+                                 : linearIndex(
+                                       b, [&](uint32_t axis) { return globalId(b, axis); },
+                                       [&](uint32_t axis) { return items(b, axis); });
+    const Value mark = b.op(Op::Xor, invocation, ~0U);
+    b.op(Op::AtomicMaxU, b.element(traps, x[0]), mark);
+  });
 }
 
 }  // namespace gasmc::driver

@@ -37,7 +37,6 @@ class HostInterface {
   WordRecord arguments_;
   WordRecord results_;
   WordRecord globals_;
-  
 };
 
 }  // namespace gasmc::driver

@@ -7,6 +7,7 @@
 #include "lower/memory.h"
 #include "lower/split_i64.h"
 
+#include "opt/cache_words.h"
 #include "opt/globals.h"
 #include "opt/hoist.h"
 #include "opt/merge_stores.h"
@@ -51,7 +52,10 @@ std::vector<Pass> WasmJob::passes() {
           "inline",
           [this](Module& module, Function& function) { inliner_.inlineCalls(module, function); })),
       // Frames are placed by the ranges of addresses. Other functions can wait for the next round.
-      onFunction("simplify-frames", [](Module& module, Function& function) { if (function.body.uses(ir::Op::Frame)) opt::simplify(module, function); }),
+      onFunction("simplify-frames",
+                 [](Module& module, Function& function) {
+                   if (function.body.uses(ir::Op::Frame)) opt::simplify(module, function);
+                 }),
       optional(onFunction("promote-frames", stack::promoteFrames)),
       optional(onModule("localise-globals", opt::localiseGlobals)),
       onModule("place-frames", [this](Module&) { placeFrames(); }),
@@ -59,14 +63,23 @@ std::vector<Pass> WasmJob::passes() {
 
       optional(onFunction("simplify", opt::simplify)),
       optional(onFunction("hoist", opt::hoistInvariants)),
-      optional(onFunction("version-loops", [budget = opt::kVersioningBudget](Module& module, Function& function) mutable { opt::versionLoops(module, function, budget); })),
-      
+      optional(onFunction("cache-words", opt::cachePrivateWords)),
+      optional(
+          onFunction("version-loops",
+                     [budget = opt::kVersioningBudget](Module& module, Function& function) mutable {
+                       opt::versionLoops(module, function, budget);
+                     })),
+
       optional(onFunction("merge-stores", opt::mergeStores)),
 
       onModule("data", [this](Module&) { deliverData(); }),
       onModule("floats", lower::lowerFloats),
-      onModule("atomics", [isShared](Module& module) { if (isShared) lower::makeMemoryAtomicIfNeeded(module); }),
-  onFunction("accesses", [this](Module& module, Function& function) { traps_.lower(module, function); }),
+      onModule("atomics",
+               [isShared](Module& module) {
+                 if (isShared) lower::makeMemoryAtomicIfNeeded(module);
+               }),
+      onFunction("accesses",
+                 [this](Module& module, Function& function) { traps_.lower(module, function); }),
       onModule("builtins",
                [this](Module& module) {
                  lower::lowerBuiltins(module, [this](ir::Builder& b, uint32_t builtin) {
@@ -74,9 +87,9 @@ std::vector<Pass> WasmJob::passes() {
                  });
                }),
       onModule("arity", lower::limitArity),
-      
+
       onModule("driver-depth", lower::limitDriverDepth),
- onFunction("control-flow", lower::lowerControlFlow),
+      onFunction("control-flow", lower::lowerControlFlow),
   };
 }
 

@@ -27,7 +27,8 @@ WasmJob::WasmJob(const wasm::ModuleInfo& info, const CompileOptions& options, Mo
       data_(findInitialData(info, diagnostics)),
       translation_(info, module, diagnostics),
       host_(module, manifest),
-      traps_(roots_.entry && options.abi == Abi::Plan ? [this] { return host_.addTrapReporter(); } : lower::TrapLowering::MakeReporter()) {
+      traps_(roots_.entry && options.abi == Abi::Plan ? [this] { return host_.addTrapReporter(); }
+                                                      : lower::TrapLowering::MakeReporter()) {
   manifest.isKernel = std::ranges::any_of(
       info.imports, [](const wasm::Import& import) { return wasm::builtinId(import).has_value(); });
   manifest.memory.symbols = findSymbols(info);
@@ -36,7 +37,7 @@ WasmJob::WasmJob(const wasm::ModuleInfo& info, const CompileOptions& options, Mo
   // A library's user chooses the workgroup size, so nothing may be assumed of local ids.
   module.workgroupSize =
       roots_.entry ? options.workgroupSize : std::array{UINT32_MAX, UINT32_MAX, UINT32_MAX};
-  }
+}
 
 void WasmJob::translate() {
   if (info_.start) {

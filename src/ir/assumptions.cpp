@@ -55,13 +55,16 @@ void Builder::assumeOrder(Op op, Value x, Value y) {
   const uint32_t least = isSigned ? Facts::kSignBit : 0;
   const uint32_t lowestX = isSigned ? facts(x).minS() : facts(x).minU();
   const uint32_t highestY = isSigned ? facts(y).maxS() : facts(y).maxU();
-  if (!body_.isConstant(x) && highestY != least - 1) refine(x, Facts::between(least, highestY - gap));
-  if (!body_.isConstant(y) && lowestX + gap != least) refine(y, Facts::between(lowestX + gap, least - 1));
+  if (!body_.isConstant(x) && highestY != least - 1)
+    refine(x, Facts::between(least, highestY - gap));
+  if (!body_.isConstant(y) && lowestX + gap != least)
+    refine(y, Facts::between(lowestX + gap, least - 1));
 }
 
 void Builder::assume(Value condition, bool holds, int depth) {
   if (depth > kMaxDepth || facts(condition).isConstant()) return;
-  factsBeforeAssumptions_.emplace_back(condition, std::exchange(mutableFacts(condition), Facts::exactly(holds ? 1 : 0)));
+  factsBeforeAssumptions_.emplace_back(
+      condition, std::exchange(mutableFacts(condition), Facts::exactly(holds ? 1 : 0)));
   const Inst& inst = body_[condition];
   const auto [x, y, unused] = inst.args;
   if (inst.op == Op::Not) return assume(x, !holds, depth + 1);

@@ -45,20 +45,21 @@ void grow(std::vector<Slot>& table, const Body& body) {
 
 Builder::Builder(Module& module, BuildMode mode, size_t expectedSize)
     : module_(module),
-      mode_(mode), folding_(mode != BuildMode::Verbatim),
+      mode_(mode),
+      folding_(mode != BuildMode::Verbatim),
       symbolTable_(std::bit_ceil(expectedSize / 4 + 32)) {
   const size_t room = expectedSize + expectedSize / 4 + 16;
   body_.insts.reserve(room);
   body_.symbols.reserve(expectedSize / 8 + 8);
   body_.pool.reserve(expectedSize / 4);
- regions_.reserve(16);
- openScopes_.reserve(16);
- scopeIsOpen_.reserve(expectedSize / 4);
- body_.effects = 0;
+  regions_.reserve(16);
+  openScopes_.reserve(16);
+  scopeIsOpen_.reserve(expectedSize / 4);
+  body_.effects = 0;
   if (folding_) {
     body_.facts.reserve(room);
     symbolFacts_.reserve(body_.symbols.capacity());
- numbering_.resize(std::bit_ceil(mode == BuildMode::Folding ? room / 2 : room / 4));
+    numbering_.resize(std::bit_ceil(mode == BuildMode::Folding ? room / 2 : room / 4));
   }
   openScope();
 }
@@ -109,11 +110,13 @@ Value Builder::terminate(Op op, uint32_t imm, Values operands) {
 }
 
 Value Builder::emit(Inst&& inst) {
- if (inst.type == Type::Void && info(inst.op).rule != TypeRule::None) inst.type = resultType(module_.types, body_, inst);
+  if (inst.type == Type::Void && info(inst.op).rule != TypeRule::None)
+    inst.type = resultType(module_.types, body_, inst);
   if (!reachable_) return constant(inst.type, 0);
   if (inst.op == Op::Trap) return terminate(Op::Trap, inst.imm, {});
-  if (inst.op == Op::LeaveIf && inst.imm == kRecordsTrap && module_.trapReporter) body_.callees.push_back(module_.trapReporter);
- if (!folding_) return append(inst);
+  if (inst.op == Op::LeaveIf && inst.imm == kRecordsTrap && module_.trapReporter)
+    body_.callees.push_back(module_.trapReporter);
+  if (!folding_) return append(inst);
   if (inst.op == Op::TrapIf) {
     const Facts condition = facts(inst.args[0]);
     if (condition.isConstant())
@@ -154,7 +157,8 @@ Value Builder::find(const Inst& inst) {
 /// A frame's address is known, but as a constant it would no longer show that it is on the stack.
 bool Builder::hidesFrame(const Inst& inst) const {
   const auto isComputed = [this](Value v) { return !body_.isConstant(v) && facts(v).isConstant(); };
-  return inst.type == Type::I32 && body_.uses(Op::Frame) && std::ranges::any_of(body_.operands(inst), isComputed);
+  return inst.type == Type::I32 && body_.uses(Op::Frame) &&
+         std::ranges::any_of(body_.operands(inst), isComputed);
 }
 
 Value Builder::numbered(const Inst& inst) {
@@ -166,7 +170,7 @@ Value Builder::numbered(const Inst& inst) {
   if (known.isConstant() && !hidesFrame(inst)) return constant(inst.type, known.start);
   if (!slot.value) ++numberedCount_;
   const Value v = append(inst);
- body_.facts.back() = known;
+  body_.facts.back() = known;
   slot = {v, openScopes_.back()};
   if (numberedCount_ * 4 > numbering_.size() * 3) grow(numbering_, body_);
   return v;
@@ -184,7 +188,9 @@ Value Builder::construct(Type type, Values parts) {
 
 void Builder::leaveIf(Value condition, Value site) {
   if (body_.isConstant(condition, 0)) return;
-  emit({.op = Op::LeaveIf, .imm = site ? kRecordsTrap : 0, .args = {condition, site ? site : i32(0)}});
+  emit({.op = Op::LeaveIf,
+        .imm = site ? kRecordsTrap : 0,
+        .args = {condition, site ? site : i32(0)}});
 }
 
 Value Builder::param(Type type) { return append(Op::Param, type); }
@@ -203,7 +209,7 @@ Values Builder::call(FunctionId callee, Values arguments, std::span<const Type> 
 }
 
 void Builder::openScope() {
- if (!folding_) return;
+  if (!folding_) return;
   openScopes_.push_back(static_cast<uint32_t>(scopeIsOpen_.size()));
   scopeIsOpen_.push_back(1);
 }
@@ -255,6 +261,9 @@ Value Builder::beginLoop(Values initial) {
   if (!v) return v;
   for (const Value value : initial) param(body_.typeOf(value));
   body_.hasRegionValues |= !initial.empty();
+  regions_.back().firstRepeated = static_cast<uint32_t>(merged_.size());
+  for (const Value value : mode_ == BuildMode::Folding ? initial : Values())
+    merged_.push_back({{}, facts(value)});
   return v;
 }
 
@@ -266,7 +275,7 @@ void Builder::beginArm(Value marker) {
   forgetAssumptions(region.assumptionMark);
   openScope();
   body_.insts[region.lastMarker.index].imm = marker.index;
- region.lastMarker = marker;
+  region.lastMarker = marker;
   reachable_ = true;
 }
 
@@ -294,12 +303,14 @@ void Builder::beginCase(Values selectors, bool isDefault) {
     return;
   }
   beginArm(appendVariadic(Op::Case, 0, selectors));
- body_.insts.back().flags = isDefault ? kDefaultCase : 0;
+  body_.insts.back().flags = isDefault ? kDefaultCase : 0;
 }
 
 Builder::Region& Builder::regionOf(Value opener) {
   // Reachable code lies only in regions that were really opened, so the openers rise.
-  return regions_.back().opener == opener ? regions_.back() : *std::ranges::lower_bound(regions_, opener, {}, &Region::opener);
+  return regions_.back().opener == opener
+             ? regions_.back()
+             : *std::ranges::lower_bound(regions_, opener, {}, &Region::opener);
 }
 
 void Builder::exit(Value region, Values values) {
@@ -315,12 +326,23 @@ void Builder::exit(Value region, Values values) {
     }
     Merged& merged = merged_[target.firstMerged + i];
     if (merged.same != values[i]) merged.same = {};
-    if (!merged.facts.isUnknown() && merged.facts != facts(values[i])) merged.facts = unite(merged.facts, facts(values[i]));
+    if (!merged.facts.isUnknown() && merged.facts != facts(values[i]))
+      merged.facts = unite(merged.facts, facts(values[i]));
   }
 }
 
 void Builder::continueLoop(Value loop, Values values) {
-  if (reachable_) terminate(Op::Continue, loop.index, values);
+  if (!reachable_) return;
+  terminate(Op::Continue, loop.index, values);
+  if (mode_ != BuildMode::Folding) return;
+  Merged* merged = merged_.data() + regionOf(loop).firstRepeated;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (merged[i].facts.isUnknown() || values[i] == loop + 1 + i) continue;
+    // The test that lets a loop go on is often of an operand, after the value was made.
+    const Facts again = Module::deriveFacts(body_, body_[values[i]],
+                                            [this](Value v) -> const Facts& { return facts(v); });
+    merged[i].facts = unite(merged[i].facts, intersect(facts(values[i]), again));
+  }
 }
 
 void Builder::ret(Values values) {
@@ -355,7 +377,7 @@ void Builder::makeResults(const Region& region) {
     results_.push_back(append(Op::Result, body_.typeOf(passed[i])));
     if (!folding_) continue;
     const auto& [same, known] = merged_[region.firstMerged + i];
- body_.facts.back() = known;
+    body_.facts.back() = known;
     if (same && same < region.opener) results_.back() = same;
   }
 }
@@ -373,6 +395,10 @@ Values Builder::end() {
   if (region.exitCount != 1 || region.lastExit != body_.end() - 1)
     forgetAssumptions(region.assumptionMark);
   if (!region.opener) return results_;
+  if (mode_ == BuildMode::Folding && body_.is(region.opener, Op::Loop)) {
+    for (size_t i = 0; i < body_.operands(region.opener).size(); ++i)
+      learn(region.opener + 1 + i, merged_[region.firstRepeated + i].facts);
+  }
   const Value end = append(Op::End, Type::Void, region.opener.index);
   body_.insts[region.lastMarker.index].imm = end.index;
   body_.insts[region.opener.index].args[2] = end;

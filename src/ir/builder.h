@@ -12,7 +12,8 @@ enum class BuildMode : uint8_t {
   /// Folds each operation, reuses an equal one that is in scope, tracks facts and what branches add
   /// to them, and drops arms that cannot be taken. So every pass simplifies what it emits.
   Folding,
-  /// The same for what a pass changes. What it merely copies is taken to be folded already, and keeps its facts.
+  /// The same for what a pass changes. What it merely copies is taken to be folded already, and
+  /// keeps its facts.
   Touching,
 };
 
@@ -39,13 +40,14 @@ class Builder {
 
   /// The place in the input that the next instructions come from.
   uint32_t offset() const { return offset_; }
- void setOffset(uint32_t offset) { offset_ = offset; }
+  void setOffset(uint32_t offset) { offset_ = offset; }
   void suggestName(Value v, NameId name) {
     if (name && !v.isSymbol() && !body_[v].name) body_.insts[v.index].name = name;
   }
   /// Adds to what is known of the instruction that was just emitted.
   void learn(Value v, const Facts& facts) {
-    if (folding_ && !facts.isUnknown()) body_.facts[v.index] = intersect(body_.facts[v.index], facts);
+    if (folding_ && !facts.isUnknown())
+      body_.facts[v.index] = intersect(body_.facts[v.index], facts);
   }
   LocalId addLocal(Local local) { return body_.locals.add(local); }
 
@@ -62,8 +64,9 @@ class Builder {
   /// Emits an instruction of fixed arity that is no part of the structure. Its type is worked out
   /// if it is Void.
   Value emit(Inst&& inst);
- Value emit(const Inst& inst) { return emit(Inst(inst)); }
-  /// Emits such an instruction as it stands, in reachable code, for the caller to fill in its operands.
+  Value emit(const Inst& inst) { return emit(Inst(inst)); }
+  /// Emits such an instruction as it stands, in reachable code, for the caller to fill in its
+  /// operands.
   Inst& appendCopy(const Inst& inst, const Facts& known) {
     note(inst.op, inst.type, known);
     Inst& copy = body_.insts.emplace_back(inst);
@@ -165,6 +168,7 @@ class Builder {
     uint32_t exitCount = 0;
     Value lastExit;
     uint32_t firstMerged = 0;
+    uint32_t firstRepeated = 0;  ///< The same for a loop's parameters.
   };
   /// What the exits of a region have passed to one result.
   struct Merged {
@@ -179,7 +183,8 @@ class Builder {
     if (folding_) body_.facts.emplace_back(known);
   }
   // Field by field: reading a whole Inst that was only just put together stalls the processor.
-  Value append(Op op, Type type = Type::Void, uint32_t imm = 0, Value a = {}, Value b = {}, Value c = {}) {
+  Value append(Op op, Type type = Type::Void, uint32_t imm = 0, Value a = {}, Value b = {},
+               Value c = {}) {
     note(op, type, type == Type::Bool ? Facts::anyBool() : Facts{});
     Inst& inst = body_.insts.emplace_back();
     inst.op = op;
@@ -199,7 +204,7 @@ class Builder {
   Value appendVariadic(Op op, uint32_t imm, Values operands, Type type = Type::Void);
   Value terminate(Op op, uint32_t imm, Values operands);
   bool hidesFrame(const Inst& inst) const;
-  
+
   Value numbered(const Inst& inst);
   Value open(Value opener);
   Value openBranch(Op op, Value selector);

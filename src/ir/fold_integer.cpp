@@ -152,6 +152,8 @@ class IntegerFolder {
     if (hasConstant(right_, Op::And) && (constantOf(right_) & countMask) == countMask) {
       return b_.op(op_, x_, right_.args[0]);
     }
+    if (hasConstant(right_, Op::Add) && constantOf(right_) % bitWidth(type_) == 0)
+      return b_.op(op_, x_, right_.args[0]);
     const Facts count = b_.facts(y_);
     if (!count.knowsBits(countMask)) return {};
     const uint32_t by = count.ones & countMask;
@@ -206,6 +208,8 @@ class IntegerFolder {
       return known.minS() >= INT32_MIN >> by && known.maxS() <= INT32_MAX >> by ? inner : Value{};
     }
     if (op_ != Op::ShrU) return {};
+    if (hasConstant(left_, Op::And) && hasConstant(b_[left_.args[0]], Op::ShrU))
+      return b_.op(Op::And, b_.op(op_, left_.args[0], y_), constantOf(left_) >> by);
     if (absorbsShift(x_, by)) {
       return left_.op == Op::Add ? distribute()
                                  : b_.op(Op::Mul, left_.args[0], factorOf(left_) >> by);

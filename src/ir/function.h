@@ -78,9 +78,9 @@ struct Body {
   std::vector<Facts> facts;
   IdTable<LocalId, Local> locals;
   std::vector<FunctionId> callees;  ///< One for each Call.
-  std::bitset<kOps.size()> ops;   ///< Which operations occur, so that passes can skip a function.
-  Traits effects = kCallEffects;  ///< Callees' included.
-  bool isSimplified = false;  ///< Nothing has been done to it since simplify().
+  std::bitset<kOps.size()> ops;     ///< Which operations occur, so that passes can skip a function.
+  Traits effects = kCallEffects;    ///< Callees' included.
+  bool isSimplified = false;        ///< Nothing has been done to it since simplify().
   bool hasRegionValues = false;
   uint64_t types = 0;  ///< A bit for each type that occurs; the rarer ones share bits.
 
@@ -113,6 +113,10 @@ struct Body {
     while (v < end() && is(v, op)) ++v;
     return v - first;
   }
+  static bool jumpsOutOf(const Inst& inst, Value region) {
+    return inst.op == Op::Return ||
+           ((inst.op == Op::Exit || inst.op == Op::Continue) && inst.target() < region);
+  }
   /// The first of the values that a jump passes its operands to.
   Value receiver(const Inst& jump) const {
     return (jump.op == Op::Continue ? jump.target() : (*this)[jump.target()].end()) + 1;
@@ -133,12 +137,13 @@ struct Function {
   std::vector<Type> params;
   std::vector<Type> results;
   Body body;
- bool hasInlinedCalls = false;  ///< So its control flow is worth restructuring again.
+  bool hasInlinedCalls = false;  ///< So its control flow is worth restructuring again.
 
- bool isRoot() const { return linkage == Linkage::Library || linkage == Linkage::Entry; }
+  bool isRoot() const { return linkage == Linkage::Library || linkage == Linkage::Entry; }
 };
 
-/// A side table with an entry for each instruction and symbol of a finished body, and one for its end.
+/// A side table with an entry for each instruction and symbol of a finished body, and one for its
+/// end.
 template <typename T>
 class ValueMap {
  public:

@@ -35,7 +35,7 @@ const Interpreter::Layout& Interpreter::layoutOf(FunctionId function) {
     layout->size += module_.types.scalarCount(body.typeOf(v));
   }
   for (const Type type : module_.functions[function].results) layout->resultScalars += sizeOf(type);
- for (const Local& local : body.locals) {
+  for (const Local& local : body.locals) {
     layout->localSlots.push_back(layout->size);
     layout->size += sizeOf(local.type);
   }
@@ -130,7 +130,8 @@ Interpreter::Outcome Interpreter::call(FunctionId function, std::span<const uint
         if (inst.imm == kRecordsTrap) recordTrap(word(inst.args[1]));
         [[fallthrough]];
       case Op::Return:
-        inst.op == Op::Return ? gather(now_.body->operands(inst)) : passing_.assign(now_.layout->resultScalars, 0);
+        inst.op == Op::Return ? gather(now_.body->operands(inst))
+                              : passing_.assign(now_.layout->resultScalars, 0);
         registers_.resize(now_.base);
         if (callers_.empty()) return {std::nullopt, passing_};
         now_ = callers_.back();

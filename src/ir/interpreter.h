@@ -31,7 +31,7 @@ class Interpreter {
     ValueMap<uint32_t> slots;
     std::vector<uint32_t> localSlots;
     uint32_t size = 0;
- uint32_t resultScalars = 0;
+    uint32_t resultScalars = 0;
   };
   struct Activation {
     const Body* body = nullptr;
@@ -49,7 +49,7 @@ class Interpreter {
   void gather(Values values);
   void deliver(Value first);
   Value caseFor(Value opener);
- void recordTrap(uint64_t site);
+  void recordTrap(uint64_t site);
 
   // A pointer holds its object in the upper half: 0 for the registers, else a binding plus one.
   uint64_t pointerTo(GlobalId global) const;

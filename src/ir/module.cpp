@@ -23,7 +23,7 @@ std::vector<FunctionId> Module::bottomUp() const {
       const std::vector<FunctionId>& callees = functions[visit.function].body.callees;
       while (visit.next < callees.size() && seen[callees[visit.next]]) ++visit.next;
       if (visit.next == callees.size()) {
-order.push_back(visit.function);
+        order.push_back(visit.function);
         path.pop_back();
       } else {
         const FunctionId callee = callees[visit.next];
@@ -59,7 +59,7 @@ Facts Module::symbolFacts(const Inst& symbol) const {
       if (symbol.type != Type::I32 && symbol.type != Type::Bool) return {};
       return Facts::exactly(static_cast<uint32_t>(symbol.bits()));
     case Op::Frame: return Facts::exactly(frames[symbol.imm].address);
-case Op::Builtin:
+    case Op::Builtin:
     case Op::Input:
       if (symbol.imm / 3 != static_cast<uint32_t>(IdKind::Local)) return {};
       return Facts::between(0, workgroupSize[symbol.imm % 3] - 1);

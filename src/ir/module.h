@@ -47,16 +47,16 @@ struct Module {
   std::vector<Frame> frames;
   std::vector<SourceFunction> sourceFunctions;  ///< By rising offset.
   GlobalId memory;                              ///< The array that Bounds and MemoryWords speak of.
-  GlobalId trapFlag;  ///< For LeaveIf; none if only entries trap.
- FunctionId trapReporter;  ///< For LeaveIf; may be none.
- uint64_t declaredMemoryBytes = 0;  ///< A hint at the buffer's size, on which nothing may rely.
+  GlobalId trapFlag;                            ///< For LeaveIf; none if only entries trap.
+  FunctionId trapReporter;                      ///< For LeaveIf; may be none.
+  uint64_t declaredMemoryBytes = 0;  ///< A hint at the buffer's size, on which nothing may rely.
   std::array<uint32_t, 3> workgroupSize{1, 1, 1};
 
   /// The functions that entries and library exports reach, callees first.
   std::vector<FunctionId> bottomUp() const;
   /// An array of words in the constant space, padded with zeros.
- GlobalId addConstantBytes(std::string name, std::span<const uint8_t> bytes);
- std::string sourceFunctionAt(uint32_t offset) const;
+  GlobalId addConstantBytes(std::string name, std::span<const uint8_t> bytes);
+  std::string sourceFunctionAt(uint32_t offset) const;
   /// Fills in the function and offset of a diagnostic.
   void locate(Diagnostic& diagnostic, uint32_t offset) const;
 

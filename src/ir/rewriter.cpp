@@ -11,7 +11,8 @@ Rewriter::Rewriter(Builder& builder, const Body& input)
     : module_(builder.module()),
       in_(input),
       b_(builder),
-      trustsInput_(builder.mode() == BuildMode::Verbatim || (builder.mode() == BuildMode::Touching && !input.facts.empty())),
+      trustsInput_(builder.mode() == BuildMode::Verbatim ||
+                   (builder.mode() == BuildMode::Touching && !input.facts.empty())),
       mapped_(input),
       locals_(input.locals.size()) {
   mapped_[input.end()].isAlike = true;  // Stands for the operands that an instruction lacks.
@@ -48,7 +49,8 @@ void Rewriter::visitOnly(std::initializer_list<Op> ops) {
   const Mapping& y = mapping(count > 1 ? inst.args[1] : in_.end());
   const Mapping& z = mapping(count > 2 ? inst.args[2] : in_.end());
   // The builder acts on traps, and may now know that an access is aligned.
-  const bool needsBuilder = (inst.op >= Op::Trap && inst.op <= Op::LeaveIf) | ((inst.flags - 1U) < kAligned);
+  const bool needsBuilder =
+      (inst.op >= Op::Trap && inst.op <= Op::LeaveIf) | ((inst.flags - 1U) < kAligned);
   if (!(trustsInput_ & !needsBuilder & x.isAlike & y.isAlike & z.isAlike)) return false;
 
   static constexpr Facts kNothing;

@@ -12,7 +12,7 @@ namespace gasmc::ir {
 class Rewriter {
  public:
   Rewriter(Builder& builder, const Body& input);
-Rewriter(const Rewriter&) = delete;
+  Rewriter(const Rewriter&) = delete;
   Rewriter& operator=(const Rewriter&) = delete;
   virtual ~Rewriter() = default;
 
@@ -33,9 +33,10 @@ Rewriter(const Rewriter&) = delete;
 
   virtual void copyParams();
   void copy(Value v);
-  /// Promises that visit() only copies, unless the operation is one of these or part of the structure.
+  /// Promises that visit() only copies, unless the operation is one of these or part of the
+  /// structure.
   void visitOnly(std::initializer_list<Op> ops);
- void visitAll() { skipsVisit_.fill(false); }
+  void visitAll() { skipsVisit_.fill(false); }
   /// Copies an ordinary instruction to a place where what was known at its old one may not hold.
   void copyMoved(Value v);
   void visitRange(Value begin, Value end);
@@ -72,12 +73,12 @@ Rewriter(const Rewriter&) = delete;
     return mapped;
   }
   bool copyAlike(Value v, const Inst& inst);
- void copyAfresh(Value v);
- void copyStructure(Value v);
+  void copyAfresh(Value v);
+  void copyStructure(Value v);
   Values passed(Value v);
 
   bool trustsInput_;
- std::array<bool, kOps.size()> skipsVisit_{};
+  std::array<bool, kOps.size()> skipsVisit_{};
   ValueMap<Mapping> mapped_;
   IdTable<LocalId, LocalId> locals_;
   std::vector<Value> operands_;

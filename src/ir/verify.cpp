@@ -101,7 +101,7 @@ class TypeChecker {
     switch (inst.op) {
       case Op::If:
       case Op::LeaveIf:
- case Op::TrapIf: return operand(inst, 0) == Type::Bool;
+      case Op::TrapIf: return operand(inst, 0) == Type::Bool;
       case Op::Switch:
       case Op::Case:
       case Op::Bounds: return wordsFrom(0);

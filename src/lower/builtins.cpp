@@ -4,7 +4,6 @@
 
 #include <map>
 
-
 #include "ir/rewriter.h"
 
 namespace gasmc::lower {
@@ -29,8 +28,8 @@ class BuiltinLowering : public Rewriter {
     for (Value v = Body::begin() - 1; v >= Body::begin() - std::ssize(in_.symbols); --v) {
       if (in_.is(v, Op::Builtin))
         bind(v, source_ != nullptr ? (*source_)(b_, in_[v].imm) : b_.get(globalFor(in_[v].imm)));
-      }
-if (source_ == nullptr) return;
+    }
+    if (source_ == nullptr) return;
     for (const auto& [builtin, global] : globals_) b_.set(global, (*source_)(b_, builtin));
   }
 
@@ -51,7 +50,7 @@ void lowerBuiltins(Module& module, const BuiltinSource& source) {
   for (const FunctionId id : module.bottomUp()) {
     Function& function = module.functions[id];
     const bool isEntry = function.linkage == Linkage::Entry;
-    if (isEntry || function.body.uses(Op::Builtin) ) {
+    if (isEntry || function.body.uses(Op::Builtin)) {
       rewrite<BuiltinLowering>(module, function, BuildMode::Touching, globals,
                                isEntry ? &source : nullptr);
     }

@@ -15,11 +15,13 @@ using namespace ir;
 constexpr uint32_t kMostSelectors = 1022;
 
 /// Every selector is a symbol.
-bool hasSmallSwitches(const Body& body) { return !body.uses(Op::Switch) || body.symbols.size() <= kMostSelectors; }
+bool hasSmallSwitches(const Body& body) {
+  return !body.uses(Op::Switch) || body.symbols.size() <= kMostSelectors;
+}
 
 uint32_t braceDepth(const Body& body) {
   uint32_t depth = 2;  // The function's, and a LeaveIf's.
- uint32_t deepest = depth;
+  uint32_t deepest = depth;
   const auto bracesOf = [](Op opener) {
     return opener == Op::Switch || opener == Op::Block ? 2 : 1;
   };
@@ -43,7 +45,7 @@ void lowerControlFlow(Module& module, Function& function) {
     if (lowered.size() != 0 && braceDepth(lowered) <= kMostBraces) break;
     lowered = withoutDeepExits(module, function,
                                opt::restructured(module, function.body, {depth, kMostSelectors}));
-    }
+  }
   function.body = std::move(lowered);
 }
 

@@ -23,9 +23,9 @@ struct Place {
 constexpr uint32_t kNoJump = UINT32_MAX;
 
 struct Jump {
- RegionId from;  ///< The innermost region around it.
- Place to;
- uint32_t previousExit = kNoJump;  ///< Of the same region.
+  RegionId from;  ///< The innermost region around it.
+  Place to;
+  uint32_t previousExit = kNoJump;  ///< Of the same region.
 };
 
 struct Region {
@@ -43,8 +43,8 @@ class Regions : public IdTable<RegionId, Region> {
  public:
   Regions(const Body& body, bool hasResults) : ids_(body), hasResults_(hasResults) {
     reserve(body.size() / 4);
- jumps_.reserve(body.size() / 2);
- collect(body);
+    jumps_.reserve(body.size() / 2);
+    collect(body);
     for (RegionId id{0}; id.index < size(); ++id.index) {
       Region& region = (*this)[id];
       region.after = region.lastExit == kNoJump ? afterArm(region.parent) : Place{id};
@@ -53,7 +53,9 @@ class Regions : public IdTable<RegionId, Region> {
     // Inner regions first, since a break that leaves one of them may already go far enough.
     for (RegionId id{size()}; id.index-- > 0;) {
       Region& region = (*this)[id];
-      for (uint32_t i = region.lastExit; i != kNoJump && !region.isBreakable; i = jumps_[i].previousExit) region.isBreakable = !arrivesByItself(jumps_[i].from, id);
+      for (uint32_t i = region.lastExit; i != kNoJump && !region.isBreakable;
+           i = jumps_[i].previousExit)
+        region.isBreakable = !arrivesByItself(jumps_[i].from, id);
     }
     for (const auto& [from, to, previous] : jumps_) {
       if (routeOf(from, to) == Route::Flag)
@@ -99,10 +101,11 @@ class Regions : public IdTable<RegionId, Region> {
       } else if (has(inst.op, kTerminates)) {
         const RegionId target = inst.op == Op::Return ? RegionId{} : ids_[inst.target()];
         if (target) jumps_.push_back({open, {target, inst.op == Op::Continue}});
-        if (inst.op == Op::Exit) jumps_.back().previousExit = std::exchange((*this)[target].lastExit, jumps_.size() - 1);
+        if (inst.op == Op::Exit)
+          jumps_.back().previousExit = std::exchange((*this)[target].lastExit, jumps_.size() - 1);
         // naga wants a return after a loop that only returns leave, and Tint calls that dead code.
- if (!target && hasResults_) continue;
- // WGSL counts a continue of an outer loop, which becomes a break here, as a way out.
+        if (!target && hasResults_) continue;
+        // WGSL counts a continue of an outer loop, which becomes a break here, as a way out.
         for (RegionId id = open; id != target; id = (*this)[id].parent)
           (*this)[id].canBeLeft = true;
         if (inst.op == Op::Exit) (*this)[target].canBeLeft = true;
@@ -120,14 +123,17 @@ class Regions : public IdTable<RegionId, Region> {
   }
 
   ValueMap<RegionId> ids_;
- bool hasResults_;
+  bool hasResults_;
   std::vector<Jump> jumps_;
 };
 
 class ExitLowering : public Rewriter {
  public:
   ExitLowering(Builder& builder, const Body& input, const Function& function)
-      : Rewriter(builder, input), function_(function), regions_(input, !function.results.empty()), states_(regions_.size()) {}
+      : Rewriter(builder, input),
+        function_(function),
+        regions_(input, !function.results.empty()),
+        states_(regions_.size()) {}
 
   void finish() { b_.returnZeros(function_.results); }
 
@@ -191,7 +197,7 @@ class ExitLowering : public Rewriter {
 
   void begin() override { visitOnly({}); }
 
-void visit(Value v) override {
+  void visit(Value v) override {
     const Inst& inst = in_[v];
     if (has(inst.op, kOpens)) return open(v);
     if (inst.op == Op::End) return close();

@@ -28,22 +28,28 @@ uint32_t depthOf(const Body& body, const Depths& callees) {
   uint32_t depth = 0;
   uint32_t deepest = 0;
   const auto jumpTo = [&](Value target, bool isBreak) {
-    Value& furthest = isBreak || target < open.back().loop ? open.back().furthestBreak : open.back().furthestJump;
+    Value& furthest =
+        isBreak || target < open.back().loop ? open.back().furthestBreak : open.back().furthestJump;
     furthest = std::min(furthest, target);
   };
   for (Value v = Body::begin(); v < body.end(); ++v) {
     const Inst& inst = body.insts[v.index];
     if (inst.op > Op::Call) continue;
     if (has(inst.op, kOpens)) {
-      const uint32_t outside = std::exchange(depth, depth + (inst.op == Op::If || inst.op == Op::Loop ? 1 : 2));
+      const uint32_t outside =
+          std::exchange(depth, depth + (inst.op == Op::If || inst.op == Op::Loop ? 1 : 2));
       open.push_back({inst.op == Op::Loop ? v : open.back().loop, outside, depth});
     } else if (inst.op == Op::End) {
       const Region closed = open.back();
       open.pop_back();
-      if (closed.furthestBreak < inst.target()) jumpTo(closed.furthestBreak, !closed.furthestBreak.isSymbol() && body.is(closed.furthestBreak, Op::Loop) && closed.loop != inst.target());
+      if (closed.furthestBreak < inst.target())
+        jumpTo(closed.furthestBreak, !closed.furthestBreak.isSymbol() &&
+                                         body.is(closed.furthestBreak, Op::Loop) &&
+                                         closed.loop != inst.target());
       if (closed.furthestJump < inst.target()) jumpTo(closed.furthestJump, false);
       const bool nests = closed.furthestJump < inst.target() ||
-                         (closed.loop == inst.target() && closed.furthestBreak < inst.target() && closed.furthestBreak >= open.back().loop);
+                         (closed.loop == inst.target() && closed.furthestBreak < inst.target() &&
+                          closed.furthestBreak >= open.back().loop);
       depth = closed.depthOutside + (nests ? 1 : 0);
     } else if (has(inst.op, kEndsArm)) {
       depth = open.back().depthInside;
@@ -53,14 +59,17 @@ uint32_t depthOf(const Body& body, const Depths& callees) {
       jumpTo(kFunction, false);
       if (inst.op == Op::LeaveIf && open.back().loop == kFunction) ++depth;
     }
-    deepest = std::max(deepest, depth + (inst.op == Op::Call ? callees[inst.callee()] : inst.op == Op::LeaveIf ? 1 : 0));
+    deepest = std::max(deepest, depth + (inst.op == Op::Call      ? callees[inst.callee()]
+                                         : inst.op == Op::LeaveIf ? 1
+                                                                  : 0));
   }
   return deepest;
 }
 
 class RunFlattener : public Rewriter {
  public:
-  RunFlattener(Builder& builder, const Body& input) : Rewriter(builder, input), early_(input), shields_(input) {
+  RunFlattener(Builder& builder, const Body& input)
+      : Rewriter(builder, input), early_(input), shields_(input) {
     for (Value v = Body::begin(); v < in_.end(); ++v) {
       const Inst& inst = in_[v];
       if (inst.op == Op::Return || inst.op == Op::LeaveIf) ++returns_;
@@ -126,7 +135,8 @@ Body flattenRuns(Module& module, const Body& body) {
 
 uint32_t driverDepth(const Module& module) {
   Depths depths(module.functions.size());
-  for (const FunctionId id : module.bottomUp()) depths[id] = depthOf(module.functions[id].body, depths);
+  for (const FunctionId id : module.bottomUp())
+    depths[id] = depthOf(module.functions[id].body, depths);
   return depths.empty() ? 0 : std::ranges::max(depths);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// Mesa turns each early return, continue, and break out of a switch into an `if` around all the code
-// after it, and inlines every call. Its software device then silently miscompiles whatever lies more
-// than 80 levels deep. A break out of a real loop stays flat.
+// Mesa turns each early return, continue, and break out of a switch into an `if` around all the
+// code after it, and inlines every call. Its software device then silently miscompiles whatever
+// lies more than 80 levels deep. A break out of a real loop stays flat.
 
 #include "ir/module.h"
 
@@ -11,8 +11,8 @@ namespace gasmc::lower {
 /// How deep such a driver would nest the code, at most.
 uint32_t driverDepth(const ir::Module& module);
 
-/// In each function that would nest too deeply, makes long runs of early jumps into breaks, out of loops that
-/// run once but that no driver can tell do.
+/// In each function that would nest too deeply, makes long runs of early jumps into breaks, out of
+/// loops that run once but that no driver can tell do.
 void limitDriverDepth(ir::Module& module);
 
 }  // namespace gasmc::lower

@@ -95,8 +95,9 @@ void embedData(Module& module, std::span<const InitialData> data, Diagnostics& d
   }
   table.words = static_cast<uint32_t>((end - table.begin + 3) / 4 + 1);
   if (table.words > kMostConstantWords || data.size() > kMostSegments) {
-    refuse(diagnostics, fmt::format("they span {} bytes in {} pieces, and the limits are {} and {}",
-                                    4 * table.words, data.size(), 4 * kMostConstantWords, kMostSegments));
+    refuse(diagnostics,
+           fmt::format("they span {} bytes in {} pieces, and the limits are {} and {}",
+                       4 * table.words, data.size(), 4 * kMostConstantWords, kMostSegments));
     return;
   }
   const std::vector<FunctionId> order = module.bottomUp();
@@ -107,7 +108,8 @@ void embedData(Module& module, std::span<const InitialData> data, Diagnostics& d
   }
 
   std::vector<uint8_t> bytes(4 * size_t{table.words});
-  for (const InitialData& item : data) std::ranges::copy(item.segment.bytes, bytes.begin() + (item.segment.address - table.begin));
+  for (const InitialData& item : data)
+    std::ranges::copy(item.segment.bytes, bytes.begin() + (item.segment.address - table.begin));
   table.array = module.addConstantBytes("data", bytes);
   for (const FunctionId id : order) {
     if (module.functions[id].body.uses(Op::Load))

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-
 namespace gasmc::lower {
 using namespace ir;
 
@@ -118,29 +117,30 @@ class WordArray {
 namespace {
 
 /// Where an access lies if it is certain to stay inside one word.
-  struct Position {
-    Value index;
- Value shift;  ///< None for a whole word.
+struct Position {
+  Value index;
+  Value shift;  ///< None for a whole word.
 };
 
-  std::optional<Position> locate(Builder& b, const Inst& access) {
- const Value base = access.args[0];
-    const Facts known = b.facts(base);
-    const bool isAligned = (access.flags & kAligned) != 0;
-    if (known.knowsBits(3) || (isAligned && access.width() == 4 && access.imm % 4 == 0)) {
-      // Adding the offset never wraps, so accesses from one base can share its index.
-      const uint32_t offset = (known.ones & 3) + access.imm;
-      if (offset % 4 + access.width() > 4) return std::nullopt;
-      const Value index = b.op(Op::ShrU, base, 2);
- return Position{offset < 4 ? index : b.op(Op::Add, index, offset / 4), access.width() == 4 ? Value{} : b.i32(8 * (offset % 4))};
-    }
-    if (!isAligned && access.width() > 1) return std::nullopt;
-    const Value address = b.op(Op::Add, base, access.imm);
-    return Position{b.op(Op::ShrU, address, 2),
-                    access.width() == 4 ? Value{} : b.op(Op::Shl, address, 3)};
+std::optional<Position> locate(Builder& b, const Inst& access) {
+  const Value base = access.args[0];
+  const Facts known = b.facts(base);
+  const bool isAligned = (access.flags & kAligned) != 0;
+  if (known.knowsBits(3) || (isAligned && access.width() == 4 && access.imm % 4 == 0)) {
+    // Adding the offset never wraps, so accesses from one base can share its index.
+    const uint32_t offset = (known.ones & 3) + access.imm;
+    if (offset % 4 + access.width() > 4) return std::nullopt;
+    const Value index = b.op(Op::ShrU, base, 2);
+    return Position{offset < 4 ? index : b.op(Op::Add, index, offset / 4),
+                    access.width() == 4 ? Value{} : b.i32(8 * (offset % 4))};
   }
+  if (!isAligned && access.width() > 1) return std::nullopt;
+  const Value address = b.op(Op::Add, base, access.imm);
+  return Position{b.op(Op::ShrU, address, 2),
+                  access.width() == 4 ? Value{} : b.op(Op::Shl, address, 3)};
+}
 
-  bool storesPartOfWord(const Module& module, const Body& body) {
+bool storesPartOfWord(const Module& module, const Body& body) {
   return std::ranges::any_of(body.insts, [&](const Inst& inst) {
     return inst.op == Op::Store && body[inst.args[1]].global() == module.memory &&
            inst.flags != (4 | kAligned);
@@ -150,7 +150,9 @@ namespace {
 }  // namespace
 
 void makeMemoryAtomicIfNeeded(Module& module) {
-  if (std::ranges::any_of(module.bottomUp(), [&](FunctionId id) { return storesPartOfWord(module, module.functions[id].body); })) {
+  if (std::ranges::any_of(module.bottomUp(), [&](FunctionId id) {
+        return storesPartOfWord(module, module.functions[id].body);
+      })) {
     module.globals[module.memory].type = module.types.array(module.types.atomic(Type::I32), 0);
   }
 }
@@ -170,7 +172,8 @@ Value WordAccesses::emit(Builder& b, const Inst& access) {
   const auto mask = [&] { return b.i32(Facts::lowMask(8 * access.width())); };
   const auto address = [&] { return b.op(Op::Add, access.args[0], access.imm); };
   if (access.op == Op::Load) {
-    const Value bits = at ? b.op(Op::ShrU, array->read(b, at->index), at->shift) : array->readUnaligned(b, address());
+    const Value bits = at ? b.op(Op::ShrU, array->read(b, at->index), at->shift)
+                          : array->readUnaligned(b, address());
     return b.op(Op::And, bits, mask());
   }
   if (isWholeWord) {

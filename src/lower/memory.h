@@ -7,8 +7,8 @@
 
 namespace gasmc::lower {
 
-/// For memory that invocations share: makes it an array of atomics if some store may cover only part
-/// of a word.
+/// For memory that invocations share: makes it an array of atomics if some store may cover only
+/// part of a word.
 void makeMemoryAtomicIfNeeded(ir::Module& module);
 
 class WordArray;

@@ -140,10 +140,7 @@ class Splitter : public Rewriter {
 
   bool isZero(Value v) const { return b_.facts(v).maxU() == 0; }
 
-  Value toFloat(Op op, Halves x) {
-    return b_.call(shared_.helper(op),
-                   {x.low, x.high})[0];
-  }
+  Value toFloat(Op op, Halves x) { return b_.call(shared_.helper(op), {x.low, x.high})[0]; }
 
   Halves multiply(Halves x, Halves y) {
     const Value low = b_.op(Op::Mul, x.low, y.low);
@@ -157,8 +154,7 @@ class Splitter : public Rewriter {
     const bool isQuotient = op == Op::DivS || op == Op::DivU;
     if (isZero(x.high) && isZero(y.high))
       return {b_.op(isQuotient ? Op::DivU : Op::RemU, x.low, y.low), x.high};
-    const FunctionId helper =
-        shared_.helper(op);
+    const FunctionId helper = shared_.helper(op);
     const Values both = b_.call(helper, {x.low, x.high, y.low, y.high});
     return isQuotient ? Halves{both[0], both[1]} : Halves{both[2], both[3]};
   }
@@ -222,7 +218,8 @@ class Splitter : public Rewriter {
 };
 
 void ModuleSplitter::split(Function& function) {
-  if (function.body.uses(Type::I64)) rewrite<Splitter>(module_, function, BuildMode::Touching, *this);
+  if (function.body.uses(Type::I64))
+    rewrite<Splitter>(module_, function, BuildMode::Touching, *this);
   function.params = splitTypes(function.params);
   function.results = splitTypes(function.results);
 }
@@ -248,7 +245,8 @@ void ModuleSplitter::run() {
   for (size_t i = 0; i < ops.size(); ++i) {
     if (ops[i] && !helperFor(static_cast<Op>(i)).empty()) helper(static_cast<Op>(i));
   }
-  for (FunctionId id{firstHelper}; id.index < module_.functions.size(); ++id.index) split(module_.functions[id]);
+  for (FunctionId id{firstHelper}; id.index < module_.functions.size(); ++id.index)
+    split(module_.functions[id]);
   for (const FunctionId id : order) split(module_.functions[id]);
 }
 

@@ -36,7 +36,10 @@ Value isOutOfBounds(Builder& b, Value address, Value length) {
 class TrapLowering::Pass : public Rewriter {
  public:
   Pass(Builder& builder, const Body& input, TrapLowering& shared, const Function& function)
-      : Rewriter(builder, input), shared_(shared), function_(function), mayTrap_(shared.mayTrap_[&function]) {}
+      : Rewriter(builder, input),
+        shared_(shared),
+        function_(function),
+        mayTrap_(shared.mayTrap_[&function]) {}
 
  private:
   struct Check {
@@ -50,19 +53,21 @@ class TrapLowering::Pass : public Rewriter {
     Value base;
     int64_t begin = 0;
     int64_t end = 0;
- Value first;  ///< base + begin.
-};
+    Value first;  ///< base + begin.
+  };
 
   void leaveIfTrapped() { b_.leaveIf(b_.get(flag()), {}); }
 
   GlobalId flag() {
-    if (!module_.trapFlag) module_.trapFlag = module_.globals.add({.name = "trapped", .type = Type::Bool});
+    if (!module_.trapFlag)
+      module_.trapFlag = module_.globals.add({.name = "trapped", .type = Type::Bool});
     return module_.trapFlag;
   }
 
   /// The user's code calls on regardless, and after a trap nothing more may be written.
   void begin() override {
- visitOnly({Op::Bounds, Op::TrapIf, Op::Trap, Op::Load, Op::Store, Op::GlobalSet, Op::Write, Op::AtomicStore, Op::AtomicMaxU, Op::AtomicExchange});
+    visitOnly({Op::Bounds, Op::TrapIf, Op::Trap, Op::Load, Op::Store, Op::GlobalSet, Op::Write,
+               Op::AtomicStore, Op::AtomicMaxU, Op::AtomicExchange});
     if (function_.linkage == Linkage::Library && (in_.effects & kWritesMemory) != 0)
       leaveIfTrapped();
   }
@@ -79,8 +84,9 @@ class TrapLowering::Pass : public Rewriter {
     }
     if ((module_.effects(inst) & (kSideEffects | kMarker | kTerminates)) != 0) checkWaiting(v);
     if (inst.op == Op::Trap) return trap({static_cast<TrapKind>(inst.imm), inst.offset});
-    
-    if (inst.op == Op::Load) return bindSame(v, shared_.words_.emit(b_, mapInst(v)), b_.body().end());
+
+    if (inst.op == Op::Load)
+      return bindSame(v, shared_.words_.emit(b_, mapInst(v)), b_.body().end());
     if (inst.op == Op::Store) return bind(v, shared_.words_.emit(b_, mapInst(v)));
     copy(v);
     if (inst.op == Op::Call && shared_.mayTrap_[&module_.functions[inst.callee()]]) {
@@ -95,7 +101,8 @@ class TrapLowering::Pass : public Rewriter {
   bool prepareTrap() {
     mayTrap_ = true;
     if (function_.linkage != Linkage::Entry) flag();
-    if (shared_.makeReporter_ && !module_.trapReporter) module_.trapReporter = shared_.makeReporter_();
+    if (shared_.makeReporter_ && !module_.trapReporter)
+      module_.trapReporter = shared_.makeReporter_();
     return static_cast<bool>(module_.trapReporter);
   }
 
@@ -120,7 +127,8 @@ class TrapLowering::Pass : public Rewriter {
       return true;
     }
     if (std::max(end, same->end) - std::min(begin, same->begin) > INT32_MAX) return false;
-    *same = {base, std::min(begin, same->begin), std::max(end, same->end), begin < same->begin ? check.address : same->first};
+    *same = {base, std::min(begin, same->begin), std::max(end, same->end),
+             begin < same->begin ? check.address : same->first};
     return true;
   }
 
@@ -128,15 +136,18 @@ class TrapLowering::Pass : public Rewriter {
     if (waiting_.empty()) return;
     b_.setOffset(waiting_[0].site.offset);
     Value anyFails;
- const auto include = [&](Value failed) { anyFails = anyFails ? b_.op(Op::Or, anyFails, failed) : failed; };
+    const auto include = [&](Value failed) {
+      anyFails = anyFails ? b_.op(Op::Or, anyFails, failed) : failed;
+    };
     spans_.clear();
- for (const Check& check : waiting_) {
+    for (const Check& check : waiting_) {
       if (!joinSpan(check)) include(fails(check));
     }
     for (const Span& span : spans_) {
       include(isOutOfBounds(b_, span.first, b_.i32(static_cast<uint32_t>(span.end - span.begin))));
     }
-    if (!b_.body().isConstant(anyFails, 0)) b_.leaveIf(anyFails, prepareTrap() ? firstFailingSite() : b_.i32(0));
+    if (!b_.body().isConstant(anyFails, 0))
+      b_.leaveIf(anyFails, prepareTrap() ? firstFailingSite() : b_.i32(0));
     waiting_.clear();
     b_.setOffset(in_[next].offset);
   }

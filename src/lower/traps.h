@@ -9,8 +9,9 @@
 
 namespace gasmc::lower {
 
-/// Turns traps into returns and, in the same sweep, byte accesses into word accesses. Checks wait for the next side effect or branch and are then made
-/// together, by one LeaveIf. Outside an entry, a trap also sets a flag that callers test.
+/// Turns traps into returns and, in the same sweep, byte accesses into word accesses. Checks wait
+/// for the next side effect or branch and are then made together, by one LeaveIf. Outside an entry,
+/// a trap also sets a flag that callers test.
 class TrapLowering {
  public:
   struct Site {
@@ -34,9 +35,9 @@ class TrapLowering {
   uint32_t numberOf(Site site);
 
   MakeReporter makeReporter_;
- WordAccesses words_;
- std::map<const ir::Function*, bool> mayTrap_;
-std::vector<Site> sites_;
+  WordAccesses words_;
+  std::map<const ir::Function*, bool> mayTrap_;
+  std::vector<Site> sites_;
   std::map<Site, uint32_t> numbers_;
 };
 

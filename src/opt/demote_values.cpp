@@ -118,7 +118,7 @@ class Demoter : public Rewriter {
 
   void begin() override { visitOnly({}); }
 
-void visit(Value v) override {
+  void visit(Value v) override {
     const Inst& inst = in_[v];
     if (has(inst.op, kOpens)) return open(v);
     if (has(inst.op, kEndsArm)) return endArm(v);

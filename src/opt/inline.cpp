@@ -24,7 +24,7 @@ class Inliner::Pass : public Rewriter {
  private:
   void begin() override { visitOnly({}); }
 
-void visit(Value v) override {
+  void visit(Value v) override {
     if (approved_[v] == 0) return copy(v);
     std::vector<Value> arguments;
     mapPassed(v, arguments);
@@ -43,7 +43,7 @@ void Inliner::prepare(const Module& module) {
     budget_ += function.body.size() / 128;
     if (function.isRoot()) ++callSites_[id];
     for (const FunctionId callee : function.body.callees) ++callSites_[callee];
- }
+  }
 }
 
 bool Inliner::approve(const Module& module, FunctionId callee) {
@@ -64,7 +64,7 @@ void Inliner::inlineCalls(Module& module, Function& function) {
   for (Value v = Body::begin(); v < body.end(); ++v) {
     if (!body.is(v, Op::Call) || !approve(module, body[v].callee())) continue;
     approved[v] = 1;
- function.hasInlinedCalls |= module.functions[body[v].callee()].body.uses(Op::End);
+    function.hasInlinedCalls |= module.functions[body[v].callee()].body.uses(Op::End);
     any = true;
   }
   if (any) rewrite<Pass>(module, function, BuildMode::Folding, approved);

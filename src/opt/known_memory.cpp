@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "opt/byte_fields.h"
 
 namespace gasmc::opt {
@@ -35,74 +34,74 @@ void KnownMemory::forgetStoredIn(const Body& input, Value loop) {
 }
 
 Value KnownMemory::recall(const Place& place) {
-    for (const Content& known : contents_) {
-      if (known.place.covers(place))
-        return extractBytes(b_, known.value, place.address.offset - known.place.address.offset,
-                            place.width);
+  for (const Content& known : contents_) {
+    if (known.place.covers(place))
+      return extractBytes(b_, known.value, place.address.offset - known.place.address.offset,
+                          place.width);
+  }
+  return {};
+}
+
+Value KnownMemory::load(Inst access) {
+  const Place place = placeOf(access);
+  Value value = recall(place);
+  if (!value) {
+    const Facts base = b_.facts(access.args[0]);
+    const uint32_t position = place.range.ones & 3;
+    if (place.width < 4 && base.knowsBits(3) && position + place.width <= 4) {
+      access.args[0] = b_.op(Op::Sub, access.args[0], base.ones & 3);
+      access.imm = (access.imm + (base.ones & 3)) & ~3U;
+      access.flags = 4;
     }
-    return {};
+    const Value loaded = b_.emit(access);
+    remember(contents_, {placeOf(access), loaded, depth()});
+    value = access.width() > place.width ? extractBytes(b_, loaded, position, place.width) : loaded;
   }
+  return value;
+}
 
-  Value KnownMemory::load(Inst access) {
-    const Place place = placeOf(access);
-    Value value = recall(place);
-    if (!value) {
-      const Facts base = b_.facts(access.args[0]);
-      const uint32_t position = place.range.ones & 3;
-      if (place.width < 4 && base.knowsBits(3) && position + place.width <= 4) {
-        access.args[0] = b_.op(Op::Sub, access.args[0], base.ones & 3);
-        access.imm = (access.imm + (base.ones & 3)) & ~3U;
-        access.flags = 4;
-      }
-      const Value loaded = b_.emit(access);
-      remember(contents_, {placeOf(access), loaded, depth()});
-      value = access.width() > place.width ? extractBytes(b_, loaded, position, place.width) : loaded;
+void KnownMemory::store(const Inst& access) {
+  Content written{placeOf(access), access.args[2], depth()};
+  const Place place = written.place;
+  std::erase_if(contents_, [&](const Content& known) {
+    if (known.place.width > written.place.width && known.place.covers(place)) {
+      const uint32_t position = place.address.offset - known.place.address.offset;
+      written = {known.place, replaceBytes(b_, known.value, position, place.width, access.args[2]),
+                 depth()};
     }
-    return value;
-  }
+    return known.place.mayOverlap(place);
+  });
+  remember(contents_, written);
+  b_.emit(access);
+}
 
-  void KnownMemory::store(const Inst& access) {
-    Content written{placeOf(access), access.args[2], depth()};
-    const Place place = written.place;
-    std::erase_if(contents_, [&](const Content& known) {
-      if (known.place.width > written.place.width && known.place.covers(place)) {
-        const uint32_t position = place.address.offset - known.place.address.offset;
-        written = {known.place,
-                   replaceBytes(b_, known.value, position, place.width, access.args[2]), depth()};
-      }
-      return known.place.mayOverlap(place);
-    });
-    remember(contents_, written);
-    b_.emit(access);
-  }
+void KnownMemory::check(const Inst& bounds) {
+  const Facts address = b_.facts(bounds.args[0]);
+  const Facts length = b_.facts(bounds.args[1]);
+  if (uint64_t{address.maxU()} + length.maxU() <= leastSize_.back()) return;
+  // Memory is made of whole words.
+  leastSize_.back() =
+      std::max(leastSize_.back(), (uint64_t{address.minU()} + length.minU() + 3) & ~uint64_t{3});
 
-  void KnownMemory::check(const Inst& bounds) {
-    const Facts address = b_.facts(bounds.args[0]);
-    const Facts length = b_.facts(bounds.args[1]);
-    if (uint64_t{address.maxU()} + length.maxU() <= leastSize_.back()) return;
-    // Memory is made of whole words.
-    leastSize_.back() =
-        std::max(leastSize_.back(), (uint64_t{address.minU()} + length.minU() + 3) & ~uint64_t{3});
-
-    const auto [base, offset] = splitOffset(b_.body(), bounds.args[0]);
-    if (base && length.isConstant()) {
-      Checked now{base, static_cast<int32_t>(offset),
-                  int64_t{static_cast<int32_t>(offset)} + length.start, depth()};
-      if (address.knowsBits(3)) {
-        now.begin -= address.ones & 3;
-        now.end += (0 - address.ones - length.start) & 3;
-      }
-      const auto earlier = std::find_if(checked_.rbegin(), checked_.rend(),
-                                        [&](const Checked& c) { return c.base == now.base; });
-      if (earlier != checked_.rend()) {
-        if (earlier->begin <= now.begin && now.end <= earlier->end) return;
-        const Checked hull{base, std::min(now.begin, earlier->begin),
-                           std::max(now.end, earlier->end), depth()};
-        if (hull.end - hull.begin <= INT32_MAX) now = hull;
-      }
-      remember(checked_, now);
+  const auto [base, offset] = splitOffset(b_.body(), bounds.args[0]);
+  if (base && length.isConstant()) {
+    Checked now{base, static_cast<int32_t>(offset),
+                int64_t{static_cast<int32_t>(offset)} + length.start, depth()};
+    if (address.knowsBits(3)) {
+      now.begin -= address.ones & 3;
+      now.end += (0 - address.ones - length.start) & 3;
     }
-    b_.emit(bounds);
+    const auto earlier = std::find_if(checked_.rbegin(), checked_.rend(),
+                                      [&](const Checked& c) { return c.base == now.base; });
+    if (earlier != checked_.rend()) {
+      if (earlier->begin <= now.begin && now.end <= earlier->end) return;
+      const Checked hull{base, std::min(now.begin, earlier->begin), std::max(now.end, earlier->end),
+                         depth()};
+      if (hull.end - hull.begin <= INT32_MAX) now = hull;
+    }
+    remember(checked_, now);
   }
+  b_.emit(bounds);
+}
 
-  }  // namespace gasmc::opt
+}  // namespace gasmc::opt

@@ -7,8 +7,8 @@
 
 namespace gasmc::opt {
 
-/// Emits memory instructions, but no load whose value is known from an earlier load or store, and no
-/// bounds check that earlier ones imply. Bytes of one word share a load.
+/// Emits memory instructions, but no load whose value is known from an earlier load or store, and
+/// no bounds check that earlier ones imply. Bytes of one word share a load.
 class KnownMemory {
  public:
   explicit KnownMemory(ir::Builder& builder) : b_(builder) {}
@@ -30,8 +30,8 @@ class KnownMemory {
     ir::Value value;  ///< Bits above the place's width may be anything.
     size_t depth = 0;
   };
-  /// Bytes [base + begin, base + end) are in bounds. Memory is at most 2 GiB, so whatever lies between
-  /// two such bytes is too, although addresses wrap.
+  /// Bytes [base + begin, base + end) are in bounds. Memory is at most 2 GiB, so whatever lies
+  /// between two such bytes is too, although addresses wrap.
   struct Checked {
     ir::Value base;
     int64_t begin = 0;
@@ -40,7 +40,9 @@ class KnownMemory {
   };
 
   size_t depth() const { return leastSize_.size(); }
-  analysis::Place placeOf(const ir::Inst& access) const { return analysis::placeOf(b_.body(), access, b_.facts(access.args[0])); }
+  analysis::Place placeOf(const ir::Inst& access) const {
+    return analysis::placeOf(b_.body(), access, b_.facts(access.args[0]));
+  }
   ir::Value recall(const analysis::Place& place);
 
   ir::Builder& b_;

@@ -1,6 +1,7 @@
 #include "opt/merge_stores.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/overlap.h"
 #include "ir/rewriter.h"
@@ -35,10 +36,25 @@ class StoreMerger : public Rewriter {
       const auto overlaps = [&](const Held& held) { return held.place.mayOverlap(place); };
       if (held_.size() == kMostHeld || std::ranges::any_of(held_, overlaps)) release(v);
       if (inst.op == Op::Store && inst.width() < 4) return hold({access, place});
-    } else if (!has(inst.op, kPure)) {
+    } else if (has(inst.op, kOpens) && !held_.empty() && onlyComputes(v)) {
+      std::vector<Held> held = std::exchange(held_, {});
+      copy(v);
+      visitRange(v + 1, inst.end() + 1);
+      held_ = std::move(held);
+      return skipTo(inst.end() + 1);
+    } else if (!has(inst.op, kPure) && (inst.op != Op::Call || module_.effects(inst) != 0)) {
       release(v);
     }
     copy(v);
+  }
+
+  bool onlyComputes(Value region) const {
+    for (Value v = region; v < in_[region].end(); ++v) {
+      const Inst& inst = in_[v];
+      if (Body::jumpsOutOf(inst, region) || (module_.effects(inst) & kCallEffects & ~kMayHang) != 0)
+        return false;
+    }
+    return true;
   }
 
   void release(Value before) {

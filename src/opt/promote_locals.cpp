@@ -126,7 +126,7 @@ class Promoter : public Rewriter {
 
   void begin() override { visitOnly({Op::LocalGet, Op::LocalSet}); }
 
-void visit(Value v) override {
+  void visit(Value v) override {
     const Inst& inst = in_[v];
     if (has(inst.op, kReadsLocal | kWritesLocal) && lifetimes_[inst.local()].promoted) {
       return inst.op == Op::LocalGet ? bind(v, valueOf(inst.local()))
@@ -166,7 +166,8 @@ void visit(Value v) override {
 }  // namespace
 
 void promoteLocals(Module& module, Function& function) {
-  if (!function.body.locals.empty() || function.body.facts.empty()) rewrite<Promoter>(module, function, BuildMode::Folding);
+  if (!function.body.locals.empty() || function.body.facts.empty())
+    rewrite<Promoter>(module, function, BuildMode::Folding);
 }
 
 }  // namespace gasmc::opt

@@ -36,8 +36,8 @@ class Structurer : public Rewriter {
 
   void emitAll() {
     copyParams();
- visitOnly({});
- emitFrom(NodeId{0}, {});
+    visitOnly({});
+    emitFrom(NodeId{0}, {});
   }
 
  private:
@@ -87,7 +87,7 @@ class Structurer : public Rewriter {
   /// Emits a region by calling `region(after)`, then the followers. If `isExitTarget`, jumps to the
   /// first follower may exit the region itself, which is then told of that follower.
   template <typename Region>
- NodeId emitFollowed(Nodes followers, bool isExitTarget, const Region& region) {
+  NodeId emitFollowed(Nodes followers, bool isExitTarget, const Region& region) {
     if (areTooMany(followers)) {
       std::vector<SwitchCase> cases{{{}, [&] { nested([&] { region({}); }); }}};
       return dispatch(followers, b_.i32(0), std::move(cases));
@@ -268,7 +268,7 @@ class Structurer : public Rewriter {
     if (!knowsCrossings_) findCrossings();
     const Target fromOutside = targets_[root];
     isFlat_ = true;
- visitAll();
+    visitAll();
     dispatch(members, b_.i32(0), std::vector<SwitchCase>(1), {root});
     isFlat_ = false;
     targets_[root] = fromOutside;

@@ -20,13 +20,14 @@ class Simplifier : public Rewriter {
   void mapPassed(Value v, std::vector<Value>& operands) override;
   void bindReceived(Value v, Values values) override;
   void beginLoop(Value loop);
-  bool isCheapArm(Value branch, Value begin, Value end) const;
+  bool isCheapTree(Value branch) const;
+  Value selectResult(Value branch, size_t slot);
   bool convertToSelects(Value branch);
 
   analysis::Jumps jumps_;
   ValueMap<uint8_t> live_;
   analysis::LoopFacts loopFacts_;
- KnownMemory memory_{b_};
+  KnownMemory memory_{b_};
 };
 
 Simplifier::Simplifier(Builder& builder, const Body& input)
@@ -100,42 +101,55 @@ void Simplifier::beginLoop(Value loop) {
     const Value param = loop + 1 + slot;
     if (live_[param] == 0) continue;
     b_.learn(map(param), facts[slot]);
-    bindSame(param, map(param), b_.body().end());
+    // The builder may have narrowed it after its users were made, so they are all looked at again.
+    if (!b_.facts(map(param)).isUnknown()) bind(param, map(param));
   }
 }
 
-bool Simplifier::isCheapArm(Value branch, Value begin, Value end) const {
-  constexpr int kMostOperations = 3;
-  int operations = 0;
-  for (Value v = begin + 1; v < end - 1; ++v) {
-    const Op op = in_[v].op;
-    if (live_[v] == 0 && !has(op, kOpens)) continue;
-    if (!has(op, kEvaluable) && op != Op::Select) return false;
-    if (has(op, kCostly) || ++operations > kMostOperations) return false;
+/// Whether an `if` only chooses its results, by a few operations and further ifs that end its arms.
+bool Simplifier::isCheapTree(Value branch) const {
+  constexpr uint32_t kMostOperations = 14;
+  const Value end = in_[branch].end();
+  uint32_t results = 0;
+  for (Value result = end + 1; in_.is(result, Op::Result); ++result) results += live_[result];
+  uint32_t operations = 0;
+  for (Value v = branch; v < end; ++v) {
+    const Inst& inst = in_[v];
+    if (inst.op == Op::If) {
+      if (v != branch && !has(in_[inst.end() + 1].op, kEndsArm)) return false;
+      operations += 2 * results;
+    } else if (has(inst.op, kOpens | kTerminates)) {
+      if (inst.op != Op::Exit || inst.target() != branch) return false;
+    } else if (live_[v] != 0) {
+      if ((!has(inst.op, kEvaluable) && inst.op != Op::Select) || has(inst.op, kCostly))
+        return false;
+      ++operations;
+    }
+    if (operations > kMostOperations) return false;
   }
-  return in_.is(end - 1, Op::Exit) && in_[end - 1].target() == branch;
+  return true;
+}
+
+Value Simplifier::selectResult(Value branch, size_t slot) {
+  const auto ofArm = [&](Value last) {
+    return in_.is(last, Op::End) ? selectResult(in_[last].target(), slot)
+                                 : map(in_.operands(last)[slot]);
+  };
+  const Value ifTrue = ofArm(in_[branch].target() - 1);
+  const Value ifFalse = ofArm(in_[branch].end() - 1);
+  return b_.op(Op::Select, map(in_[branch].args[0]), ifTrue, ifFalse);
 }
 
 bool Simplifier::convertToSelects(Value branch) {
-  constexpr uint32_t kMostResults = 4;
-  const Value middle = in_[branch].target();
   const Value end = in_[branch].end();
-  if (!isCheapArm(branch, branch, middle) || !isCheapArm(branch, middle, end)) return false;
-  const Values ifTrue = in_.operands(middle - 1);
-  const Values ifFalse = in_.operands(end - 1);
-  uint32_t results = 0;
-  for (size_t slot = 0; slot < ifTrue.size(); ++slot) results += live_[end + 1 + slot];
-  if (results > kMostResults) return false;
 
+  if (end + 1 == in_.end() || !isCheapTree(branch)) return false;
   for (Value v = branch + 1; v < end; ++v) {
     if (live_[v] != 0 && has(in_[v].op, kPure)) copyMoved(v);
   }
-  const Value condition = map(in_[branch].args[0]);
-  for (size_t slot = 0; slot < ifTrue.size(); ++slot) {
-    if (live_[end + 1 + slot] == 0) continue;
+  for (Value result = end + 1; in_.is(result, Op::Result); ++result) {
     const Value mark = b_.body().end();
-    bindSame(end + 1 + slot, b_.op(Op::Select, condition, map(ifTrue[slot]), map(ifFalse[slot])),
-             mark);
+    if (live_[result] != 0) bindSame(result, selectResult(branch, result - end - 1), mark);
   }
   skipTo(end + 1);
   return true;

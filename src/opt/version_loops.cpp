@@ -42,11 +42,13 @@ class Planner {
   std::map<Value, Guard> plan(size_t& budget) {
     std::map<Value, Guard> guards;
     for (Value v = Body::begin(); v < body_.end(); ++v) {
-      if (!body_.is(v, Op::Loop) || std::cmp_greater(body_[v].end() - v, std::min(budget, kLargestLoop))) continue;
+      if (!body_.is(v, Op::Loop) ||
+          std::cmp_greater(body_[v].end() - v, std::min(budget, kLargestLoop)))
+        continue;
       Guard guard;
       if (!planLoop(v, guard) || (guard.provedChecks.empty() && guard.alignments.empty())) continue;
       guards[v] = std::move(guard);
- budget -= body_[v].end() - v;
+      budget -= body_[v].end() - v;
       v = body_[v].end();
     }
     return guards;
@@ -203,7 +205,8 @@ class Versioner : public Rewriter {
 }  // namespace
 
 void versionLoops(Module& module, Function& function, size_t& budget) {
- if (budget < kSmallestLoop ||!function.body.uses(Op::Loop) || !function.body.uses(Op::Bounds)) return;
+  if (budget < kSmallestLoop || !function.body.uses(Op::Loop) || !function.body.uses(Op::Bounds))
+    return;
   Planner planner(module, function.body);
   const std::map<Value, Guard> guards = planner.plan(budget);
   if (guards.empty()) return;

@@ -11,7 +11,8 @@ namespace gasmc::opt {
 /// The copies are paid for from `budget`, in instructions.
 void versionLoops(ir::Module& module, ir::Function& function, size_t& budget);
 
-/// Drivers take far longer over an instruction than gasmc does, so a module may grow only this much.
+/// Drivers take far longer over an instruction than gasmc does, so a module may grow only this
+/// much.
 inline constexpr size_t kVersioningBudget = 20'000;
 
 }  // namespace gasmc::opt

@@ -43,7 +43,8 @@ Uses findUses(const Module& module, std::span<const FunctionId> order, GlobalId 
     const auto touches = [&](const Inst& inst) {
       return has(inst.op, kReadsGlobal | kWritesGlobal) && inst.global() == pointer;
     };
-    if ((body.uses(Op::GlobalGet) || body.uses(Op::GlobalSet)) && std::ranges::any_of(body.insts, touches))
+    if ((body.uses(Op::GlobalGet) || body.uses(Op::GlobalSet)) &&
+        std::ranges::any_of(body.insts, touches))
       uses.emplace(id, findPointerUse(module, body, pointer));
   }
   return uses;
@@ -82,9 +83,10 @@ std::map<FunctionId, std::pair<int64_t, uint32_t>> layOut(const Module& module,
       bottom = (bottom & -int64_t{use->second.alignment}) - size;
       frames[*id] = {bottom, size};
     }
-    for (const FunctionId callee : module.functions[*id].body.callees) tops[callee] = std::min(tops[callee], bottom);
- }
-return frames;
+    for (const FunctionId callee : module.functions[*id].body.callees)
+      tops[callee] = std::min(tops[callee], bottom);
+  }
+  return frames;
 }
 
 /// In place, since few instructions change, and each into one other. simplify() folds the sums.
@@ -93,14 +95,18 @@ void fixFrame(Module& module, Body& body, GlobalId pointer, const PointerUse& us
     body.symbols.push_back(symbol);
     return Body::begin() - std::ssize(body.symbols);
   };
-  const Value frame = addSymbol({.op = Op::Frame, .type = Type::I32, .imm = static_cast<uint32_t>(module.frames.size() - 1)});
+  const Value frame = addSymbol(
+      {.op = Op::Frame, .type = Type::I32, .imm = static_cast<uint32_t>(module.frames.size() - 1)});
   body.ops.set(static_cast<size_t>(Op::Frame));
   for (Value v = Body::begin(); v < body.end(); ++v) {
     Inst& inst = body.insts[v.index];
     if (inst.op == Op::GlobalSet && inst.global() == pointer) inst = {};
     const std::optional<int64_t> offset = use.offsets[v];
     if (!offset || has(inst.op, kMarker)) continue;
-    const Value constant = addSymbol({.op = Op::Const, .type = Type::I32, .args = {Value{0} + module.frames.back().size + *offset, Value{0}}});
+    const Value constant =
+        addSymbol({.op = Op::Const,
+                   .type = Type::I32,
+                   .args = {Value{0} + module.frames.back().size + *offset, Value{0}}});
     inst = {.op = Op::Add, .type = Type::I32, .args = {frame, constant}, .offset = inst.offset};
   }
   body.facts.clear();

@@ -13,7 +13,8 @@ class ModuleFlow : public Surroundings {
   explicit ModuleFlow(const Module& module)
       : module_(module),
         globals_(module.globals.size(), Origin::plain()),
-        holdsPointers_(module.frames.size()), solved_(module.functions.size()) {
+        holdsPointers_(module.frames.size()),
+        solved_(module.functions.size()) {
     result_.isBlurred.resize(module.frames.size());
     for (const Function& function : module.functions) {
       params_.add(
@@ -33,7 +34,8 @@ class ModuleFlow : public Surroundings {
       for (const FunctionId id : order) visit(id);
     }
     for (const FunctionId id : order) {
-      if (solved_[id].seesPointer) result_.functions.push_back({id, std::move(solved_[id].origins)});
+      if (solved_[id].seesPointer)
+        result_.functions.push_back({id, std::move(solved_[id].origins)});
     }
     return std::move(result_);
   }
@@ -49,9 +51,11 @@ class ModuleFlow : public Surroundings {
   void visit(FunctionId id) {
     const Body& body = module_.functions[id].body;
     std::vector<Origin> inputs = params_[id];
-    for (const FunctionId callee : body.callees) inputs.insert(inputs.end(), results_[callee].begin(), results_[callee].end());
+    for (const FunctionId callee : body.callees)
+      inputs.insert(inputs.end(), results_[callee].begin(), results_[callee].end());
     Solved& solved = solved_[id];
-    const bool isQuiet = !body.uses(Op::Frame) && !sharedHoldsPointers_ && !globalsHoldPointers_ && std::ranges::all_of(inputs, [](Origin o) { return o == Origin::plain(); });
+    const bool isQuiet = !body.uses(Op::Frame) && !sharedHoldsPointers_ && !globalsHoldPointers_ &&
+                         std::ranges::all_of(inputs, [](Origin o) { return o == Origin::plain(); });
     if (isQuiet) {
       for (const FunctionId callee : body.callees) mergePlain(params_[callee]);
       return;
@@ -75,7 +79,7 @@ class ModuleFlow : public Surroundings {
     std::ranges::fill(globals_, Origin::either());
     std::fill(result_.isBlurred.begin(), result_.isBlurred.end(), true);
     sharedHoldsPointers_ = blurredHoldPointers_ = true;
- ++sharedChanges_;
+    ++sharedChanges_;
   }
 
   Origin seen(Origin origin) {
@@ -85,8 +89,8 @@ class ModuleFlow : public Surroundings {
 
   void raise(auto&& flag) {
     if (flag) return;
- flag = changed_ = true;
- ++sharedChanges_;
+    flag = changed_ = true;
+    ++sharedChanges_;
   }
 
   bool mayHoldPointers(Origin address) const {
@@ -130,7 +134,7 @@ class ModuleFlow : public Surroundings {
   const Module& module_;
   IdTable<FunctionId, std::vector<Origin>> params_;
   /// They start as plain, so a returned stack pointer is taken for either. Few outlive inlining.
- IdTable<FunctionId, std::vector<Origin>> results_;
+  IdTable<FunctionId, std::vector<Origin>> results_;
   IdTable<GlobalId, Origin> globals_;
   std::vector<bool> holdsPointers_;
   bool blurredHoldPointers_ = false;

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-
-
 namespace gasmc::stack {
 namespace {
 

@@ -3,8 +3,6 @@
 // Which values may point into the C stack. The analysis follows what is computed from a frame's
 // address, whatever the type: compilers make no other pointers to the stack.
 
-
-
 #include "ir/module.h"
 
 namespace gasmc::stack {

@@ -161,7 +161,7 @@ class Redirector : public AddressFixer {
  private:
   void begin() override { visitOnly({Op::Bounds, Op::Load, Op::Store}); }
 
-void visit(Value v) override {
+  void visit(Value v) override {
     const Inst& inst = in_[v];
     const Origin origin =
         isAccess(inst) || inst.op == Op::Bounds ? origins_[inst.args[0]] : Origin();
@@ -209,7 +209,8 @@ std::map<Value, Reach> findReaches(const Module& module, const Body& body,
     if (!origin.isFrame()) continue;
     const Frame& frame = module.frames[origin.frameIndex()];
     const Facts range = analysis::placeOf(body, body[v], module.facts(body, body[v].args[0])).range;
-    reach.isProved = range.minU() >= frame.address && uint64_t{range.maxU()} + body[v].width() <= frame.end();
+    reach.isProved =
+        range.minU() >= frame.address && uint64_t{range.maxU()} + body[v].width() <= frame.end();
     reach.range = reach.isProved ? AddressRange{range.minU(), range.maxU() + body[v].width()}
                                  : AddressRange{frame.address, frame.end()};
   }

@@ -82,7 +82,7 @@ class WordPromoter : public Rewriter {
  private:
   void begin() override { visitOnly({Op::Bounds, Op::Load, Op::Store}); }
 
-void visit(Value v) override {
+  void visit(Value v) override {
     const Inst& inst = in_[v];
     if (inst.op == Op::Bounds) {
       const Value base = splitOffset(in_, inst.args[0]).base;
@@ -125,8 +125,9 @@ class Escapes : public Surroundings {
   std::set<uint32_t> frames;
 };
 
-/// Erases the words that accesses at varying offsets may reach, and says whether there were any. Before a trial, only what
-/// promotion cannot change counts: ranges that are already known to be inside the frame.
+/// Erases the words that accesses at varying offsets may reach, and says whether there were any.
+/// Before a trial, only what promotion cannot change counts: ranges that are already known to be
+/// inside the frame.
 bool eraseReached(const Module& module, const Body& body, Words& words, bool isTrial) {
   if (!body.uses(Op::Frame) || words.empty()) return false;
   Escapes escapes;
@@ -140,9 +141,11 @@ bool eraseReached(const Module& module, const Body& body, Words& words, bool isT
     const Frame& frame = module.frames[index];
     const Facts range = analysis::placeOf(body, inst, module.facts(body, inst.args[0])).range;
     const uint64_t begin = std::clamp(range.minU(), frame.address, frame.end());
-    const uint64_t end = std::clamp<uint64_t>(uint64_t{range.maxU()} + inst.width(), frame.address, frame.end());
+    const uint64_t end =
+        std::clamp<uint64_t>(uint64_t{range.maxU()} + inst.width(), frame.address, frame.end());
     const bool isInside = end - begin == uint64_t{range.span} + inst.width();
-    if (isTrial || (isInside && !slotOf(module, body, inst))) any |= erase(words, index, begin - frame.address, end - frame.address);
+    if (isTrial || (isInside && !slotOf(module, body, inst)))
+      any |= erase(words, index, begin - frame.address, end - frame.address);
   }
   return any;
 }
@@ -152,8 +155,8 @@ bool eraseReached(const Module& module, const Body& body, Words& words, bool isT
 void promoteFrames(Module& module, Function& function) {
   if (!function.body.uses(Op::Frame)) return;
   Words words = findWords(module, function.body);
- eraseReached(module, function.body, words, false);
- for (int trials = 0; trials < kMostTrials && !words.empty(); ++trials) {
+  eraseReached(module, function.body, words, false);
+  for (int trials = 0; trials < kMostTrials && !words.empty(); ++trials) {
     Function trial;
     Builder builder(module, BuildMode::Touching, function.body.size());
     WordPromoter(builder, function.body, words).run();
@@ -167,7 +170,7 @@ void promoteFrames(Module& module, Function& function) {
     function.body = std::move(trial.body);
     words = findWords(module, function.body);
     if (countFixedAccesses(module, function.body, {}) <= before) return;
- eraseReached(module, function.body, words, false);
+    eraseReached(module, function.body, words, false);
   }
 }
 

@@ -17,12 +17,12 @@ const pathHas = (mask) => `(i32.eqz (i32.and (local.get $path) (i32.const ${mask
 const FUEL_LEFT =
   "(i32.gt_s (local.tee $fuel (i32.sub (local.get $fuel) (i32.const 1))) (i32.const 0))";
 
-async function expectSamePaths(body, { items = 256, fuel = 40 } = {}) {
+async function expectSamePaths(body, { items = 256, fuel = 40, cpuOnly = false } = {}) {
   const fields = `(func $walk (result i32) (local $path i32) (local $fuel i32)
     (local.set $path (global.get $id)) (local.set $fuel (i32.const ${fuel}))
     ${body} (local.get $path))`;
   const wasm = watKernel(`(i32.store ${ownRecord(4)} (call $walk))`, { fields });
-  const { code } = await expectSameAsV8(wasm, { items });
+  const { code } = await expectSameAsV8(wasm, { items, cpuOnly });
   assert.ok(braceDepth(code) <= MAX_BRACE_DEPTH, `braces nest ${braceDepth(code)} deep`);
   return code;
 }
@@ -170,6 +170,7 @@ describe("deep nests", () => {
         return expectSamePaths([...opening, ...closing].join("\n"), {
           items: ITEMS,
           fuel: depth / 2,
+          cpuOnly: depth > 200,
         });
       });
     }

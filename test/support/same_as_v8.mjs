@@ -12,8 +12,9 @@ import { runOnV8 } from "./v8_oracle.mjs";
 
 /**
  * @typedef {import("./v8_oracle.mjs").Launch & import("./compare_memory.mjs").Comparison & {
- *   abis?: ("single" | "plan")[], flags?: string[], traps?: boolean}} Options
+ *   abis?: ("single" | "plan")[], flags?: string[], traps?: boolean, cpuOnly?: boolean}} Options
  *   `flags` go to `gasmc compile` and `gasmc run` alike. `traps` says that some invocation traps.
+ *   `cpuOnly` is for shaders that lavapipe takes minutes to build; Tint still validates them.
  *
  * @typedef {object} Launch
  * @property {import("./grid.mjs").Extent} items
@@ -84,7 +85,7 @@ async function expectSameUnderAbi(file, abi, options) {
   const reportsTrap = traps && abi === "plan";
   const runFlags = ["--items", items.join(), ...flags, ...(reportsTrap ? ["--verify"] : [])];
   // The cpu device goes first: if it is wrong too, the fault lies before the WGSL printer.
-  for (const device of DEVICES.toReversed()) {
+  for (const device of options.cpuOnly ? ["cpu"] : DEVICES.toReversed()) {
     const run = { ...launch, flags: ["--device", device, ...runFlags] };
     const { status, stderr, memory } = runWithGasmc(file, run);
     assert.equal(status, reportsTrap ? 1 : 0, `--device ${device} --abi ${abi}:\n${stderr}`);
@@ -92,8 +93,8 @@ async function expectSameUnderAbi(file, abi, options) {
     else expectMemory(`--device ${device}`, memory ?? new Uint8Array());
   }
   if (!GPU_SKIP_REASON) {
-    if (abi === "single") expectMemory("Tint", await runWithTint({ code, manifest }, launch));
-    else await expectTintAccepts(code);
+    if (abi === "plan" || options.cpuOnly) await expectTintAccepts(code);
+    else expectMemory("Tint", await runWithTint({ code, manifest }, launch));
   }
   return { code, manifest, ...expected };
 }

@@ -73,7 +73,8 @@ void ExpressionPrinter::define(Value v, std::string_view fallback) {
 
 void ExpressionPrinter::name(Value v) {
   const int32_t index = nameIndex_[v];
-  index < 0 ? out_ << names_[~index] : out_ << back::NameScope::kTemporaryPrefix << static_cast<uint32_t>(index);
+  index < 0 ? out_ << names_[~index]
+            : out_ << back::NameScope::kTemporaryPrefix << static_cast<uint32_t>(index);
 }
 
 const std::string& ExpressionPrinter::nameOf(LocalId local) {
@@ -120,7 +121,11 @@ Binding ExpressionPrinter::bindingOf(Value v) const {
 
 void ExpressionPrinter::symbol(const Inst& inst, Sign sign) {
   if (inst.op == Op::Const) return spelling_.literal(out_, inst.type, inst.bits(), sign);
-  if (inst.op == Op::GlobalPtr) { out_ << '&' << spelling_.printed.globalNames[inst.global()]; } else if (inst.op == Op::MemoryWords) { out_ << spelling_.memoryWords; } else {
+  if (inst.op == Op::GlobalPtr) {
+    out_ << '&' << spelling_.printed.globalNames[inst.global()];
+  } else if (inst.op == Op::MemoryWords) {
+    out_ << spelling_.memoryWords;
+  } else {
     out_ << nameOf(static_cast<IdKind>(inst.imm / 3)) << '.' << "xyz"[inst.imm % 3];
   }
 }
@@ -150,7 +155,7 @@ void ExpressionPrinter::result(Value v) {
   Value call = v;
   while (body_.is(call, Op::Result)) --call;
   name(call);
- out_ << ".r" << static_cast<uint32_t>(v - call - 1);
+  out_ << ".r" << static_cast<uint32_t>(v - call - 1);
 }
 
 void ExpressionPrinter::part(Type composite, uint32_t index) {
@@ -174,8 +179,8 @@ void ExpressionPrinter::reference(Value pointer) {
     element(inst);
   } else {
     out_ << "(*";
- name(pointer);
- out_ << ')';
+    name(pointer);
+    out_ << ')';
   }
 }
 

@@ -34,7 +34,7 @@ class ExpressionPrinter {
     return !v.isSymbol() && schedule_.formOf(v) == back::Schedule::Form::Inline;
   }
   void findSigns();
- void name(ir::Value v);
+  void name(ir::Value v);
   Binding bindingOf(ir::Value v) const;
   void symbol(const ir::Inst& inst, Sign sign);
   void infix(const ir::Inst& inst, std::string_view spelled, Sign sign, Binding left,
@@ -55,8 +55,9 @@ class ExpressionPrinter {
   back::NameScope& scope_;
   back::CodeWriter& out_;
   ir::ValueMap<Sign> signs_;
-  /// Temporaries are too many to keep as strings: this is their number, or the complement of an index in `names_`.
- ir::ValueMap<int32_t> nameIndex_;
+  /// Temporaries are too many to keep as strings: this is their number, or the complement of an
+  /// index in `names_`.
+  ir::ValueMap<int32_t> nameIndex_;
   std::vector<std::string> names_;
   IdTable<ir::LocalId, std::string> localNames_;
   std::array<std::string, 4> inputNames_;

@@ -29,8 +29,8 @@ class ModulePrinter {
 
   Printed print() {
     findUses();
- chooseNames();
- out_.reserve(kBytesPerInstruction * instructions_);
+    chooseNames();
+    out_.reserve(kBytesPerInstruction * instructions_);
     for (const auto& [type, name] : spelling_.structNames)
       structure(name, module_.types[type].members, Sign::Unsigned);
     for (GlobalId id{0}; id.index < module_.globals.size(); ++id.index) {
@@ -48,14 +48,14 @@ class ModulePrinter {
 
  private:
   void findUses() {
- if (module_.trapFlag) isUsed_[module_.trapFlag] = true;
+    if (module_.trapFlag) isUsed_[module_.trapFlag] = true;
     for (const FunctionId id : order_) {
       const Body& body = module_.functions[id].body;
       instructions_ += body.size();
- hasEntry_ |= module_.functions[id].linkage == Linkage::Entry;
+      hasEntry_ |= module_.functions[id].linkage == Linkage::Entry;
       for (const Inst& symbol : body.symbols) {
         if (symbol.op == Op::GlobalPtr) isUsed_[symbol.global()] = true;
- if (symbol.op == Op::MemoryWords) isUsed_[module_.memory] = true;
+        if (symbol.op == Op::MemoryWords) isUsed_[module_.memory] = true;
         needsFloatFromBits_ |=
             symbol.op == Op::Const && symbol.type == Type::F32 && needsFloatFromBits(symbol.bits());
       }
@@ -92,7 +92,7 @@ class ModulePrinter {
         spelling_.resultStructs[id] = scope_.name(function.name + "_results");
     }
     spelling_.memoryWords = scope_.name("memory_words");
- if (needsFloatFromBits_) spelling_.floatFromBits = scope_.name("f32_from_bits");
+    if (needsFloatFromBits_) spelling_.floatFromBits = scope_.name("f32_from_bits");
   }
 
   void nameStructs(Type type) {
@@ -161,7 +161,7 @@ class ModulePrinter {
   IdTable<GlobalId, bool> isUsed_;
   std::vector<GlobalId> idleBindings_;
   size_t instructions_ = 0;
- bool hasEntry_ = false;
+  bool hasEntry_ = false;
   bool needsFloatFromBits_ = false;
   back::NameScope scope_;
   ModuleSpelling spelling_;

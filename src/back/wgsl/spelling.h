@@ -23,7 +23,7 @@ struct ModuleSpelling {
   std::map<ir::Type, std::string> structNames;
   std::map<ir::FunctionId, std::string> resultStructs;
   std::string memoryWords;
- std::string floatFromBits;  ///< Empty if no constant needs that function.
+  std::string floatFromBits;  ///< Empty if no constant needs that function.
 
   std::string type(ir::Type type, Sign sign = Sign::Unsigned) const;
   void literal(back::CodeWriter& out, ir::Type scalar, uint64_t bits, Sign sign) const;

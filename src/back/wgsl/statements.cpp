@@ -35,7 +35,8 @@ class FunctionPrinter {
     for (const GlobalId global : idleBindings)
       out_.beginLine() << "_ = &" << spelling_.printed.globalNames[global] << ";\n";
     if (body_.uses(Op::MemoryWords)) {
-      out_.beginLine() << "let " << spelling_.memoryWords << " = min(arrayLength(&" << spelling_.printed.globalNames[spelling_.module.memory] << "), ";
+      out_.beginLine() << "let " << spelling_.memoryWords << " = min(arrayLength(&"
+                       << spelling_.printed.globalNames[spelling_.module.memory] << "), ";
       spelling_.literal(out_, Type::I32, kMaxMemoryBytes / 4, Sign::Unsigned);
       out_ << ");\n";
     }
@@ -56,8 +57,8 @@ class FunctionPrinter {
     out_ << "fn " << spelling_.printed.functionNames[id_] << '(';
     for (size_t i = 0; i < function_.params.size(); ++i) {
       out_ << (i == 0 ? "" : ", ");
- values_.define(Body::begin() + i, fmt::format("param_{}", i));
- out_ << ": " << spelling_.type(function_.params[i], sign);
+      values_.define(Body::begin() + i, fmt::format("param_{}", i));
+      out_ << ": " << spelling_.type(function_.params[i], sign);
     }
     out_ << ')';
     if (function_.results.size() == 1) out_ << " -> " << spelling_.type(function_.results[0], sign);
@@ -167,9 +168,11 @@ class FunctionPrinter {
       values_.arguments({&inst.args[1], 1}, Sign::Unsigned);
       out_ << "; ";
     }
-    if (inst.imm == kRecordsTrap && function_.linkage != Linkage::Entry) out_ << spelling_.printed.globalNames[module.trapFlag] << " = true; ";
+    if (inst.imm == kRecordsTrap && function_.linkage != Linkage::Entry)
+      out_ << spelling_.printed.globalNames[module.trapFlag] << " = true; ";
     out_ << "return";
-    if (function_.results.size() == 1) spelling_.literal(out_ << ' ', function_.results[0], 0, spelling_.signOf(id_));
+    if (function_.results.size() == 1)
+      spelling_.literal(out_ << ' ', function_.results[0], 0, spelling_.signOf(id_));
     if (function_.results.size() > 1) out_ << ' ' << spelling_.resultStructs.at(id_) << "()";
     endLine(v, "; }");
   }
@@ -197,7 +200,11 @@ class FunctionPrinter {
         (form == Form::Unused && inst.op != Op::Call && !has(inst.op, kSideEffects)))
       return;
     out_.beginLine();
-    if (form == Form::Named) { out_ << "let "; values_.define(v); out_ << " = "; }
+    if (form == Form::Named) {
+      out_ << "let ";
+      values_.define(v);
+      out_ << " = ";
+    }
     values_.expression(v);
     endLine(v, ";");
   }
@@ -222,8 +229,8 @@ class FunctionPrinter {
       case Op::Continue:
       case Op::Return: return jump(v);
       case Op::LeaveIf: return leaveIf(v);
- case Op::LocalSet:
- case Op::GlobalSet:
+      case Op::LocalSet:
+      case Op::GlobalSet:
       case Op::Write: return assignment(v);
       default: evaluation(v);
     }

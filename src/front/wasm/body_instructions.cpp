@@ -274,7 +274,9 @@ void BodyTranslator::useSegment(bool isDrop) {
   if (!live()) return;
   const DataInfo& data = info_.data[number];
   if (data.mode == SegmentMode::Passive && data.bytes.size() > 4 * kMostConstantWords) {
-    return r_->fail("limit-exceeded", fmt::format("a passive data segment has {} bytes; the limit is {}", data.bytes.size(), 4 * kMostConstantWords),
+    return r_->fail("limit-exceeded",
+                    fmt::format("a passive data segment has {} bytes; the limit is {}",
+                                data.bytes.size(), 4 * kMostConstantWords),
                     "Make it an active segment: build without threads (no -pthread or -matomics).");
   }
   const Translation::Segment segment = translation_.segment(number);
@@ -283,7 +285,7 @@ void BodyTranslator::useSegment(bool isDrop) {
 
 void BodyTranslator::bulkMemory(uint32_t code) {
   if (code == kMemoryInit || code == kDataDrop) return useSegment(code == kDataDrop);
-memoryIndex();
+  memoryIndex();
   if (code == kMemoryCopy) memoryIndex();
   const Values x = popAll(kThreeWords);
   if (live()) (code == kMemoryCopy ? emitCopy : emitFill)(*b_, x[0], x[1], x[2]);

@@ -181,7 +181,7 @@ void BodyTranslator::beginRegion(Kind kind) {
   }
   if (kind == Kind::Loop) {
     ++stretch_;
- control.region = b_->beginLoop(popped_);
+    control.region = b_->beginLoop(popped_);
     for (size_t i = 0; i < popped_.size(); ++i) popped_[i] = control.region + 1 + i;
   }
   pushAll(control.params, popped_);
@@ -189,7 +189,7 @@ void BodyTranslator::beginRegion(Kind kind) {
 }
 
 void BodyTranslator::leaveArm() {
- ++stretch_;
+  ++stretch_;
   const Control& control = controls_.back();
   const Values results = popAll(control.results);
   if (stack_.size() != control.height)

@@ -53,9 +53,9 @@ class BodyTranslator {
     uint32_t function = ir::LocalId::kNone;  ///< Slots are reused without being cleared.
     ValType type = ValType::I32;
     ir::LocalId id;
- ir::Value content;  ///< Saves reading it again, while `stretch` is the current one.
- uint32_t stretch = 0;
- };
+    ir::Value content;  ///< Saves reading it again, while `stretch` is the current one.
+    uint32_t stretch = 0;
+  };
 
   ir::Body process(uint32_t function, bool emitsCode);
   void declareLocals();
@@ -102,7 +102,7 @@ class BodyTranslator {
   uint32_t memoryArgument(const Opcode& opcode);
   void fixedType(uint8_t prefix, uint32_t code);
   void useSegment(bool isDrop);
- void bulkMemory(uint32_t code);
+  void bulkMemory(uint32_t code);
   ValType tableType();
   void tableInstruction(uint32_t code);
   void referenceInstruction(uint8_t code);
@@ -110,7 +110,7 @@ class BodyTranslator {
   Translation& translation_;
   const ModuleInfo& info_;
   uint32_t function_ = 0;
- uint32_t stretch_ = 1;  ///< Counts the places where control can arrive from elsewhere.
+  uint32_t stretch_ = 1;  ///< Counts the places where control can arrive from elsewhere.
   Reader* r_ = nullptr;
   ir::Builder* b_ = nullptr;
   std::vector<Operand> stack_;

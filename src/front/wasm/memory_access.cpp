@@ -123,7 +123,8 @@ void emitCopy(Builder& b, Value to, Value from, Value count) {
 
 void emitInit(Builder& b, Value to, GlobalId segment, Value available, Value from, Value count) {
   const Value isTooLong = b.op(Op::LtU, available, count);
-  b.trapIf(b.op(Op::Or, isTooLong, b.op(Op::LtU, b.op(Op::Sub, available, count), from)), TrapKind::OutOfBounds);
+  b.trapIf(b.op(Op::Or, isTooLong, b.op(Op::LtU, b.op(Op::Sub, available, count), from)),
+           TrapKind::OutOfBounds);
   b.op(Op::Bounds, to, count);
   const Value split = wordBytes(b, to, count);
   const auto move = [&](Value done, uint8_t width) {

@@ -14,6 +14,7 @@ void emitFill(ir::Builder& b, ir::Value to, ir::Value byte, ir::Value count);
 void emitCopy(ir::Builder& b, ir::Value to, ir::Value from, ir::Value count);
 
 /// From a constant array, of which `available` bytes are left.
-void emitInit(ir::Builder& b, ir::Value to, ir::GlobalId segment, ir::Value available, ir::Value from, ir::Value count);
+void emitInit(ir::Builder& b, ir::Value to, ir::GlobalId segment, ir::Value available,
+              ir::Value from, ir::Value count);
 
 }  // namespace gasmc::wasm

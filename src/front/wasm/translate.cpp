@@ -44,8 +44,10 @@ Translation::Segment Translation::segment(uint32_t index) {
   if (segment.bytes) return segment;
   const DataInfo& data = info_.data[index];
   const Bytes bytes = data.mode == SegmentMode::Passive ? data.bytes : Bytes();
-  const std::string name = data.name.empty() ? fmt::format("segment_{}", index) : std::string(data.name);
-  return segment = {module_.addConstantBytes(name, bytes), module_.globals.add({.name = name + "_size", .initial = {bytes.size()}})};
+  const std::string name =
+      data.name.empty() ? fmt::format("segment_{}", index) : std::string(data.name);
+  return segment = {module_.addConstantBytes(name, bytes),
+                    module_.globals.add({.name = name + "_size", .initial = {bytes.size()}})};
 }
 
 void Translation::run() {

@@ -43,7 +43,7 @@ class Translation {
   std::vector<ir::FunctionId> functions_;
   std::vector<ir::GlobalId> globals_;
   std::map<uint32_t, Segment> segments_;
- std::vector<uint32_t> pending_;
+  std::vector<uint32_t> pending_;
   std::map<uint32_t, uint32_t> firstUnreachable_;
 };
 

@@ -49,7 +49,7 @@ class WebGpuExecutable final : public Executable {
   Status compile(const Compilation& compilation) {
     constexpr std::string_view kAdvice =
         "if gasmc wrote this shader and it is within the device's limits, please report it";
-const std::scoped_lock lock(context_.mutex);
+    const std::scoped_lock lock(context_.mutex);
     const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                       .code = toView(compilation.code)};
     const WGPUShaderModuleDescriptor moduleDescriptor{.nextInChain = &source.chain};
@@ -206,9 +206,10 @@ class WebGpuDevice final : public Device {
 
   Outcome<std::unique_ptr<Executable>> load(const Compilation& compilation) override {
     if (!info().isGpu && controlFlowDepth(compilation) >= kSoftwareDepthLimit) {
-      return Diagnostic{.code = "too-deep-for-device",
-                        .message = "branches and calls nest deeper than this software driver computes correctly",
-                        .advice = "use a GPU, or --device cpu"};
+      return Diagnostic{
+          .code = "too-deep-for-device",
+          .message = "branches and calls nest deeper than this software driver computes correctly",
+          .advice = "use a GPU, or --device cpu"};
     }
     auto executable = std::make_unique<WebGpuExecutable>(*context_);
     if (Status status = executable->compile(compilation); !status) return status.error();

@@ -57,9 +57,7 @@ TEST(Loops, VersioningKeepsTrapsAndStores) {
 }
 
 TEST(Loops, AllMemoryPassesInARowKeepThem) {
-  checkRandomLoops(
-      "simplify simplify hoist version-loops merge-stores control-flow",
-      400);
+  checkRandomLoops("simplify simplify hoist version-loops merge-stores control-flow", 400);
 }
 
 TEST(Loops, ManyOfTheRandomOnesAreVersioned) {

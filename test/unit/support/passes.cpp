@@ -48,19 +48,22 @@ void lowerAccesses(Module& module) {
 const Pass& passNamed(const std::string& name) {
   static const std::map<std::string, Pass> kPasses{
       {"accesses", lowerAccesses},
- {"control-flow", onEachFunction(lower::lowerControlFlow)},
+      {"control-flow", onEachFunction(lower::lowerControlFlow)},
       {"floats", lower::lowerFloats},
-      
+
       {"hoist", onEachFunction(opt::hoistInvariants)},
       {"inline", inlineCalls},
-      
+
       {"merge-stores", onEachFunction(opt::mergeStores)},
       {"promote-frames", onEachFunction(stack::promoteFrames)},
       {"promote-locals", onEachFunction(opt::promoteLocals)},
       {"restructure", onEachFunction(opt::restructure)},
       {"simplify", onEachFunction(opt::simplify)},
       {"split-i64", lower::splitI64},
-      {"version-loops", onEachFunction([](Module& module, Function& function) { size_t budget = opt::kVersioningBudget; opt::versionLoops(module, function, budget); })},
+      {"version-loops", onEachFunction([](Module& module, Function& function) {
+         size_t budget = opt::kVersioningBudget;
+         opt::versionLoops(module, function, budget);
+       })},
   };
   const auto found = kPasses.find(name);
   if (found == kPasses.end()) throw std::runtime_error("there is no pass " + name);
