@@ -5,8 +5,8 @@
 
 namespace gasmc {
 
-/// Makes text from the input safe inside a one-line comment or a terminal message: everything but
-/// printable ASCII becomes \xNN, and so do quotes, backslashes and the `*` of comment brackets.
+/// Makes text from the input safe inside a comment: all but letters, digits and a few harmless
+/// marks become \xNN.
 std::string escapeText(std::string_view text);
 
 }  // namespace gasmc

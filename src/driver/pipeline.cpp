@@ -88,8 +88,8 @@ std::vector<Pass> WasmJob::passes() {
                }),
       onModule("arity", lower::limitArity),
 
-      onModule("driver-depth", lower::limitDriverDepth),
       onFunction("control-flow", lower::lowerControlFlow),
+      onModule("driver-depth", lower::limitDriverDepth),
   };
 }
 

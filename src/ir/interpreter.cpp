@@ -33,6 +33,13 @@ const Interpreter::Layout& Interpreter::layoutOf(FunctionId function) {
   for (Value v = Body::begin() - std::ssize(body.symbols); v < body.end(); ++v) {
     layout->slots[v] = layout->size;
     layout->size += module_.types.scalarCount(body.typeOf(v));
+    if (!body.is(v, Op::Switch)) continue;
+    for (Value marker = body[v].target(); body.is(marker, Op::Case);
+         marker = body[marker].target()) {
+      layout->defaults[v.index] = marker;
+      for (const Value selector : body.operands(marker))
+        layout->cases[caseKey(v, body.word(selector))] = marker;
+    }
   }
   for (const Type type : module_.functions[function].results) layout->resultScalars += sizeOf(type);
   for (const Local& local : body.locals) {
@@ -82,15 +89,9 @@ void Interpreter::deliver(Value first) {
 }
 
 Value Interpreter::caseFor(Value opener) {
-  const Body& body = *now_.body;
-  const uint32_t selector = word(body[opener].args[0]);
-  const auto matches = [&](Value label) { return body.word(label) == selector; };
-  Value marker = body[opener].target();
-  while (body[marker].flags != kDefaultCase &&
-         std::ranges::none_of(body.operands(marker), matches)) {
-    marker = body[marker].target();
-  }
-  return marker;
+  const auto& cases = now_.layout->cases;
+  const auto found = cases.find(caseKey(opener, word((*now_.body)[opener].args[0])));
+  return found != cases.end() ? found->second : now_.layout->defaults.at(opener.index);
 }
 
 Interpreter::Outcome Interpreter::call(FunctionId function, std::span<const uint64_t> arguments) {

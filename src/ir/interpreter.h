@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "ir/module.h"
@@ -32,6 +33,8 @@ class Interpreter {
     std::vector<uint32_t> localSlots;
     uint32_t size = 0;
     uint32_t resultScalars = 0;
+    std::unordered_map<uint64_t, Value> cases;  ///< By caseKey().
+    std::unordered_map<int32_t, Value> defaults;
   };
   struct Activation {
     const Body* body = nullptr;
@@ -48,6 +51,9 @@ class Interpreter {
   uint32_t sizeOf(Type type) const { return isScalar(type) ? 1 : module_.types.scalarCount(type); }
   void gather(Values values);
   void deliver(Value first);
+  static uint64_t caseKey(Value opener, uint32_t selector) {
+    return static_cast<uint64_t>(opener.index) << 32 | selector;
+  }
   Value caseFor(Value opener);
   void recordTrap(uint64_t site);
 

@@ -32,13 +32,8 @@ uint32_t braceDepth(const Body& body) {
   return deepest;
 }
 
-}  // namespace
-
-void lowerControlFlow(Module& module, Function& function) {
-  if (!function.body.uses(Op::End)) return;
-  opt::demoteRegionValues(module, function);
+void lowerExits(Module& module, Function& function, bool keepsShape) {
   Body lowered;
-  const bool keepsShape = !function.hasInlinedCalls && hasSmallSwitches(function.body);
   if (keepsShape) lowered = withoutDeepExits(module, function, function.body);
   // A region takes up to three braces, but which do is known only afterwards.
   for (const uint32_t depth : {kMostBraces, kMostBraces / 2, kMostBraces / 3 - 1}) {
@@ -48,5 +43,15 @@ void lowerControlFlow(Module& module, Function& function) {
   }
   function.body = std::move(lowered);
 }
+
+}  // namespace
+
+void lowerControlFlow(Module& module, Function& function) {
+  if (!function.body.uses(Op::End)) return;
+  opt::demoteRegionValues(module, function);
+  lowerExits(module, function, !function.hasInlinedCalls && hasSmallSwitches(function.body));
+}
+
+void relowerControlFlow(Module& module, Function& function) { lowerExits(module, function, true); }
 
 }  // namespace gasmc::lower

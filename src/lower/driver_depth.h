@@ -1,8 +1,9 @@
 #pragma once
 
 // Mesa turns each early return, continue, and break out of a switch into an `if` around all the
-// code after it, and inlines every call. Its software device then silently miscompiles whatever
-// lies more than 80 levels deep. A break out of a real loop stays flat.
+// code after it, later cases included, and inlines every call. Its software device then silently
+// miscompiles whatever lies more than 80 levels deep. A break out of a real loop stays flat.
+// Both functions take code whose control flow has been lowered.
 
 #include "ir/module.h"
 

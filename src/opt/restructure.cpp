@@ -140,7 +140,8 @@ class Structurer : public Rewriter {
       if (graph_[to].edges.empty()) return true;
       from = std::exchange(to, graph_[to].edges[0].to);
     }
-    return to != next;
+    // All cases of a dispatcher end by going round again.
+    return to != next && (next || !targets_[to].dispatcher);
   }
 
   NodeId emitBranch(NodeId id, Nodes followers, NodeId next) {
@@ -152,8 +153,9 @@ class Structurer : public Rewriter {
     const bool isTooDeep =
         followers.empty() && depth_ + measure(1 - lighter, &Placement::height) > kComfortableDepth;
     const bool lighterLeaves = leavesEarly(id, arms[lighter], next);
-    const bool isGuard = isTooDeep || lighterLeaves ||
-                         (followers.empty() && leavesEarly(id, arms[1 - lighter], next));
+    const bool isGuard =
+        !isFlat_ && (isTooDeep || lighterLeaves ||
+                     (followers.empty() && leavesEarly(id, arms[1 - lighter], next)));
 
     const Value decision = in_[graph_[id].end].args[0];
     const auto openArm = [&](size_t arm, NodeId after) {

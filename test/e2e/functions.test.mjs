@@ -109,7 +109,7 @@ test("each invocation has its own globals, of every type", () => {
   const fields = `${KEEP}
     (global $count (mut i32) (i32.const -7))
     (global $wide (mut i64) (i64.const 0x1234567800000001))
-    (global $float (mut f32) (f32.const -nan:0x1234))
+    (global $float (mut f32) (f32.const -0x1.234p-130))
     (global $step i64 (i64.const 0xffffffff))
     (func $advance
       (global.set $count (i32.add (global.get $count) (i32.const 1)))
