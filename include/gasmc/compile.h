@@ -43,6 +43,11 @@ struct CompileOptions {
   /// is an error, since nobody would upload it.
   bool hostReadsManifest = true;
 
+  /// Lends the compiler threads, of which it starts none itself: calls `work(i)` once for each i
+  /// below `count`, in any order and perhaps at once. Only large modules use it, and the code is
+  /// the same.
+  std::function<void(size_t count, const std::function<void(size_t)>& work)> forEachInParallel;
+
   bool verifyPasses = false;  ///< Check the IR after every pass.
   bool timePasses = false;    ///< Fill Compilation::passTimes.
   /// Receives the IR text of what each pass has just rewritten.

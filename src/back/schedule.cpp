@@ -14,9 +14,11 @@ constexpr size_t kMostWaiting = 24;
 
 /// A set of things that can be read or written. Locals share bits, which only costs a name.
 using State = uint64_t;
+constexpr State kMemory = 1;
+constexpr State kGlobals = 2;
 
 State stateOf(const Inst& inst, Traits effects, Traits local, Traits global, Traits memory) {
-  return ((effects & memory) != 0 ? 1 : 0) | ((effects & global) != 0 ? 2 : 0) |
+  return ((effects & memory) != 0 ? kMemory : 0) | ((effects & global) != 0 ? kGlobals : 0) |
          ((effects & local) != 0 ? State{4} << inst.imm % 62 : 0);
 }
 
@@ -99,6 +101,8 @@ void Schedule::formExpressions() {
     }
 
     State writes = stateOf(inst, effects, kWritesLocal, kWritesGlobal, kWritesMemory);
+    if (inst.op == Op::Call && (effects & kTraps) != 0)
+      writes |= kGlobals;  // It may set the trap flag.
     if (writes != 0 && body_.uses(Op::LocalPtr)) writes = ~State{0};
     if (has(inst.op, kOpens | kEndsArm)) waiting.clear();
     if (writes != 0)

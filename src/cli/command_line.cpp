@@ -5,6 +5,7 @@
 #include "cli/failure.h"
 #include "cli/output.h"
 #include "cli/run_syntax.h"
+#include "gasmc/threads.h"
 
 namespace gasmc::cli {
 namespace {
@@ -56,6 +57,7 @@ void addPath(CLI::App& command, const char* name, const char* help, std::string&
 
 void addSourceOptions(CLI::App& command, SourceRequest& source) {
   CompileOptions& options = source.options;
+  options.forEachInParallel = forEachOnAllCores;
   command.add_option("FILE", source.file, "A .wasm or .wat file, or - for standard input")
       ->type_name("")
       ->required();

@@ -81,8 +81,10 @@ Compilation compile(std::span<const uint8_t> wasm, const CompileOptions& options
     result.ok = !diagnostics.failed();
     if (result.ok) {
       wgsl::Printed printed;
-      runner.time("print",
-                  [&] { printed = wgsl::print(*module, {options.debug, options.minify}); });
+      runner.time("print", [&] {
+        printed = wgsl::print(*module, {options.debug, options.minify,
+                                        std::bind_front(&driver::PassRunner::forEach, &runner)});
+      });
       describeCode(*module, job, printed, manifest);
       result.code =
           options.target == Target::Ir ? ir::printModule(*module) : std::move(printed.code);

@@ -45,17 +45,42 @@ void PassRunner::runOnFunction(const Pass& pass, ir::FunctionId id) {
   if (options_.verifyPasses) verify(pass, id);
 }
 
+void PassRunner::forEach(std::span<const ir::FunctionId> functions,
+                         const std::function<void(size_t)>& work) const {
+  constexpr size_t kWorthThreads = 50'000;
+  size_t size = 0;
+  for (const ir::FunctionId id : functions) size += module_.functions[id].body.size();
+  const bool isWatched = options_.timePasses || options_.verifyPasses || options_.dumpPass;
+  if (options_.forEachInParallel && size >= kWorthThreads && !isWatched)
+    return options_.forEachInParallel(functions.size(), work);
+  for (size_t i = 0; i < functions.size(); ++i) work(i);
+}
+
+void PassRunner::runOnFunctions(std::span<const Pass> passes) {
+  const std::vector<ir::FunctionId> order = module_.bottomUp();
+  const auto runAll = [&](size_t i) {
+    for (const Pass& pass : passes) {
+      if (isOn(pass)) runOnFunction(pass, order[i]);
+    }
+  };
+  for (const ir::FunctionId id : order) module_.summarise(module_.functions[id]);
+  if (passes[0].isIndependent) return forEach(order, runAll);
+  for (size_t i = 0; i < order.size(); ++i) {
+    runAll(i);
+    module_.summarise(module_.functions[order[i]]);
+  }
+}
+
 void PassRunner::run(std::span<const Pass> passes) {
-  while (!passes.empty()) {
-    const size_t count =
-        std::ranges::find_if(passes, [](const Pass& pass) { return !pass.onFunction; }) -
-        passes.begin();
-    if (count == 0 && isOn(passes[0])) runOnModule(passes[0]);
-    for (const ir::FunctionId id :
-         count == 0 ? std::vector<ir::FunctionId>() : module_.bottomUp()) {
-      for (const Pass& pass : passes.first(count)) {
-        if (isOn(pass)) runOnFunction(pass, id);
-      }
+  while (!passes.empty() && !diagnostics_.failed()) {
+    const auto differs = [&](const Pass& pass) {
+      return !pass.onFunction || pass.isIndependent != passes[0].isIndependent;
+    };
+    const size_t count = std::ranges::find_if(passes, differs) - passes.begin();
+    if (count != 0) {
+      runOnFunctions(passes.first(count));
+    } else if (isOn(passes[0])) {
+      runOnModule(passes[0]);
     }
     passes = passes.subspan(std::max<size_t>(count, 1));
   }

@@ -16,6 +16,8 @@ struct Pass {
   std::function<void(ir::Module&, ir::Function&)> onFunction;
   std::function<void(ir::Module&)> onModule;
   bool isOptimisation = false;
+  /// It changes nothing but its function, and reads no other's body.
+  bool isIndependent = false;
 };
 
 /// Runs passes, and verifies, dumps and times each as the options ask.
@@ -24,9 +26,12 @@ class PassRunner {
   PassRunner(ir::Module& module, const CompileOptions& options, Diagnostics& diagnostics)
       : module_(module), options_(options), diagnostics_(diagnostics) {}
 
-  /// Function passes in a row take one function through all of them, callees first, while it is in
-  /// the cache. Stops at the first error.
+  /// Function passes in a row take one function through all of them while it is in the cache:
+  /// callees first, or side by side if they are independent. Stops at the first error.
   void run(std::span<const Pass> passes);
+  /// Calls `work` with each index of `functions`, on the options' threads if that is worth it.
+  void forEach(std::span<const ir::FunctionId> functions,
+               const std::function<void(size_t)>& work) const;
   /// For work that is no pass.
   void time(std::string_view name, const std::function<void()>& work);
   std::vector<PassTime> takeTimes() { return std::move(times_); }
@@ -35,6 +40,7 @@ class PassRunner {
   bool isOn(const Pass& pass) const {
     return (options_.optimize || !pass.isOptimisation) && !diagnostics_.failed();
   }
+  void runOnFunctions(std::span<const Pass> passes);
   void runOnModule(const Pass& pass);
   void runOnFunction(const Pass& pass, ir::FunctionId function);
   void verify(const Pass& pass, ir::FunctionId function);

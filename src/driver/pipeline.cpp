@@ -23,8 +23,11 @@ namespace {
 using ir::Function;
 using ir::Module;
 
-Pass onFunction(std::string_view name, std::function<void(Module&, Function&)> run) {
+Pass calleesFirst(std::string_view name, std::function<void(Module&, Function&)> run) {
   return {name, std::move(run), {}};
+}
+Pass onFunction(std::string_view name, std::function<void(Module&, Function&)> run) {
+  return {name, std::move(run), {}, false, true};
 }
 Pass onModule(std::string_view name, std::function<void(Module&)> run) {
   return {name, {}, std::move(run)};
@@ -33,6 +36,11 @@ Pass onModule(std::string_view name, std::function<void(Module&)> run) {
 Pass optional(Pass pass) {
   pass.isOptimisation = true;
   return pass;
+}
+
+/// Frames are promoted and placed by the ranges of addresses. Other functions can wait.
+void simplifyIfHasFrames(Module& module, Function& function) {
+  if (function.body.uses(ir::Op::Frame)) opt::simplify(module, function);
 }
 
 }  // namespace
@@ -46,29 +54,28 @@ std::vector<Pass> WasmJob::passes() {
       onModule("find-frames", [this](Module&) { findStack(); }),
       optional(onModule("constant-globals", opt::foldConstantGlobals)),
       onModule("entry-point", [this](Module&) { addEntryPoint(); }),
+      onModule("split-i64", lower::splitI64),
 
-      optional(onModule("count-calls", [this](Module& module) { inliner_.prepare(module); })),
-      optional(onFunction(
-          "inline",
-          [this](Module& module, Function& function) { inliner_.inlineCalls(module, function); })),
-      // Frames are placed by the ranges of addresses. Other functions can wait for the next round.
-      onFunction("simplify-frames",
-                 [](Module& module, Function& function) {
-                   if (function.body.uses(ir::Op::Frame)) opt::simplify(module, function);
-                 }),
+      onFunction("simplify-frames", simplifyIfHasFrames),
       optional(onFunction("promote-frames", stack::promoteFrames)),
+      optional(onModule("count-calls", [this](Module& module) { inliner_.prepare(module); })),
+      optional(calleesFirst("inline",
+                            [this](Module& module, Function& function) {
+                              if (!inliner_.inlineCalls(module, function)) return;
+                              simplifyIfHasFrames(module, function);
+                              stack::promoteFrames(module, function);
+                            })),
       optional(onModule("localise-globals", opt::localiseGlobals)),
       onModule("place-frames", [this](Module&) { placeFrames(); }),
-      onModule("split-i64", lower::splitI64),
 
       optional(onFunction("simplify", opt::simplify)),
       optional(onFunction("hoist", opt::hoistInvariants)),
       optional(onFunction("cache-words", opt::cachePrivateWords)),
-      optional(
-          onFunction("version-loops",
-                     [budget = opt::kVersioningBudget](Module& module, Function& function) mutable {
-                       opt::versionLoops(module, function, budget);
-                     })),
+      optional(calleesFirst(
+          "version-loops",
+          [budget = opt::kVersioningBudget](Module& module, Function& function) mutable {
+            opt::versionLoops(module, function, budget);
+          })),
 
       optional(onFunction("merge-stores", opt::mergeStores)),
 
@@ -78,8 +85,8 @@ std::vector<Pass> WasmJob::passes() {
                [isShared](Module& module) {
                  if (isShared) lower::makeMemoryAtomicIfNeeded(module);
                }),
-      onFunction("accesses",
-                 [this](Module& module, Function& function) { traps_.lower(module, function); }),
+      calleesFirst("accesses",
+                   [this](Module& module, Function& function) { traps_.lower(module, function); }),
       onModule("builtins",
                [this](Module& module) {
                  lower::lowerBuiltins(module, [this](ir::Builder& b, uint32_t builtin) {

@@ -95,8 +95,8 @@ void WasmJob::findStack() {
   }
   const stack::StackLayout layout = stack::findFrames(module_, request, diagnostics_);
   stackPointer_ = layout.pointer;
-  manifest_.memory.stackBegin = layout.range.begin;
-  manifest_.memory.stackEnd = layout.range.end;
+  manifest_.memory.stackBegin = module_.stackBegin = layout.range.begin;
+  manifest_.memory.stackEnd = module_.stackEnd = layout.range.end;
 }
 
 void WasmJob::refuseCarriedGlobals(std::span<const GlobalId> written) {

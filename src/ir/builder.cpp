@@ -199,7 +199,6 @@ Values Builder::call(FunctionId callee, Values arguments, std::span<const Type> 
   if (reachable_) {
     appendVariadic(Op::Call, callee.index, arguments);
     body_.callees.push_back(callee);
-    body_.effects |= module_.functions[callee].body.effects;
   }
   results_.clear();
   for (const Type type : results) {

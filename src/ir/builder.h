@@ -266,6 +266,7 @@ FunctionId addHelper(Module& module, std::string name, const std::vector<Member>
   emit(builder, Values(values));
   builder.ret();
   helper.body = builder.finish();
+  module.summarise(helper);
   return module.functions.add(std::move(helper));
 }
 

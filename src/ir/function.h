@@ -79,7 +79,7 @@ struct Body {
   IdTable<LocalId, Local> locals;
   std::vector<FunctionId> callees;  ///< One for each Call.
   std::bitset<kOps.size()> ops;     ///< Which operations occur, so that passes can skip a function.
-  Traits effects = kCallEffects;    ///< Callees' included.
+  Traits effects = kCallEffects;    ///< Of its own instructions.
   bool isSimplified = false;        ///< Nothing has been done to it since simplify().
   bool hasRegionValues = false;
   uint64_t types = 0;  ///< A bit for each type that occurs; the rarer ones share bits.
@@ -137,7 +137,12 @@ struct Function {
   std::vector<Type> params;
   std::vector<Type> results;
   Body body;
+  /// What callers go by. It lags behind the body, so that functions can be rewritten side by side.
+  Traits effects = kCallEffects;
   bool hasInlinedCalls = false;  ///< So its control flow is worth restructuring again.
+
+  /// The printer puts the body in a loop that runs once; see lower/driver_depth.h.
+  bool hasShield = false;
 
   bool isRoot() const { return linkage == Linkage::Library || linkage == Linkage::Entry; }
 };

@@ -42,6 +42,12 @@ GlobalId Module::addConstantBytes(std::string name, std::span<const uint8_t> byt
   return globals.add({std::move(name), type, AddressSpace::Constant, 0, std::move(words)});
 }
 
+void Module::summarise(Function& function) const {
+  function.effects = function.body.effects;
+  for (const FunctionId callee : function.body.callees)
+    function.effects |= functions[callee].effects;
+}
+
 std::string Module::sourceFunctionAt(uint32_t offset) const {
   const auto after = std::ranges::upper_bound(sourceFunctions, offset, {}, &SourceFunction::offset);
   return after == sourceFunctions.begin() ? std::string() : std::prev(after)->name;

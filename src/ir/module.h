@@ -44,7 +44,12 @@ struct Module {
   IdTable<FunctionId, Function, std::deque<Function>> functions;
   IdTable<GlobalId, Global> globals;
   IdTable<NameId, std::string> names;
-  std::vector<Frame> frames;
+  /// For the passes that run side by side, and so cannot add names.
+  NameId stateName = names.add("state");
+  NameId exitFlagName = names.add("exit_flag");
+  std::vector<Frame> frames;  ///< Empty once they have been placed.
+  uint32_t stackBegin = 0;    ///< Around all the frames.
+  uint32_t stackEnd = UINT32_MAX;
   std::vector<SourceFunction> sourceFunctions;  ///< By rising offset.
   GlobalId memory;                              ///< The array that Bounds and MemoryWords speak of.
   GlobalId trapFlag;                            ///< For LeaveIf; none if only entries trap.
@@ -56,12 +61,17 @@ struct Module {
   std::vector<FunctionId> bottomUp() const;
   /// An array of words in the constant space, padded with zeros.
   GlobalId addConstantBytes(std::string name, std::span<const uint8_t> bytes);
+  /// Brings a function's summary up to date with its body and its callees' summaries.
+  void summarise(Function& function) const;
   std::string sourceFunctionAt(uint32_t offset) const;
   /// Fills in the function and offset of a diagnostic.
   void locate(Diagnostic& diagnostic, uint32_t offset) const;
 
   Traits effects(const Inst& inst) const {
-    return inst.op == Op::Call ? functions[inst.callee()].body.effects : info(inst.op).traits;
+    return inst.op == Op::Call ? functions[inst.callee()].effects : info(inst.op).traits;
+  }
+  bool mayBeOnStack(const Facts& address) const {
+    return !frames.empty() && address.maxU() >= stackBegin && address.minU() <= stackEnd;
   }
   Facts symbolFacts(const Inst& symbol) const;
   Facts facts(const Body& body, Value v) const {

@@ -157,6 +157,7 @@ class Parser {
     lexer_.expect("}");
     builder.ret();
     function.body = builder.finish();
+    module_.summarise(function);
     return functions_[name] = module_.functions.add(std::move(function));
   }
 

@@ -20,7 +20,7 @@ bool hasSmallSwitches(const Body& body) {
 }
 
 uint32_t braceDepth(const Body& body) {
-  uint32_t depth = 2;  // The function's, and a LeaveIf's.
+  uint32_t depth = 3;  // The function's, its shield's and a LeaveIf's.
   uint32_t deepest = depth;
   const auto bracesOf = [](Op opener) {
     return opener == Op::Switch || opener == Op::Block ? 2 : 1;
@@ -36,7 +36,7 @@ void lowerExits(Module& module, Function& function, bool keepsShape) {
   Body lowered;
   if (keepsShape) lowered = withoutDeepExits(module, function, function.body);
   // A region takes up to three braces, but which do is known only afterwards.
-  for (const uint32_t depth : {kMostBraces, kMostBraces / 2, kMostBraces / 3 - 1}) {
+  for (const uint32_t depth : {kMostBraces, kMostBraces / 2, kMostBraces / 3 - 2}) {
     if (lowered.size() != 0 && braceDepth(lowered) <= kMostBraces) break;
     lowered = withoutDeepExits(module, function,
                                opt::restructured(module, function.body, {depth, kMostSelectors}));

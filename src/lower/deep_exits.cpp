@@ -1,7 +1,5 @@
 #include "lower/deep_exits.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -149,8 +147,7 @@ class ExitLowering : public Rewriter {
 
   void resetFlag(RegionId id, bool isRepeat) {
     if (!regions_[id].needsFlag[isRepeat ? 1 : 0]) return;
-    const LocalId flag =
-        b_.addLocal({Type::Bool, module_.names.add(fmt::format("exit_{}", ++flagCount_))});
+    const LocalId flag = b_.addLocal({Type::Bool, module_.exitFlagName});
     states_[id].flags[isRepeat ? 1 : 0] = flag;
     b_.set(flag, b_.boolean(false));
   }
@@ -210,7 +207,6 @@ class ExitLowering : public Rewriter {
   Regions regions_;
   IdTable<RegionId, State> states_;
   RegionId current_;
-  uint32_t flagCount_ = 0;
 };
 
 }  // namespace

@@ -29,7 +29,11 @@ struct Jumps {
 
 class DepthMeter {
  public:
-  DepthMeter(const Body& body, const Depths& callees) : body_(body), callees_(callees) {}
+  DepthMeter(const Function& function, const Depths& callees)
+      : body_(function.body), callees_(callees) {
+    open_[0].isInLoop = function.hasShield;
+    open_[0].depth = function.hasShield ? 1 : 0;
+  }
 
   uint32_t measure() {
     for (const Inst& inst : body_.insts) {
@@ -105,23 +109,23 @@ class DepthMeter {
 uint32_t driverDepth(const Module& module) {
   Depths depths(module.functions.size());
   for (const FunctionId id : module.bottomUp())
-    depths[id] = DepthMeter(module.functions[id].body, depths).measure();
+    depths[id] = DepthMeter(module.functions[id], depths).measure();
   return depths.empty() ? 0 : std::ranges::max(depths);
 }
 
 void limitDriverDepth(Module& module) {
   // A callee that is safe alone may not be under its callers' own branches.
-  IdTable<FunctionId, bool> isShielded(module.functions.size());
   for (const uint32_t tolerated : {kSafeDepth, kShallow}) {
     Depths depths(module.functions.size());
     for (const FunctionId id : module.bottomUp()) {
       Function& function = module.functions[id];
-      depths[id] = DepthMeter(function.body, depths).measure();
-      if (depths[id] <= tolerated || isShielded[id]) continue;
-      isShielded[id] = true;
-      function.body = withShields(module, function.body);
+      const auto isTooDeep = [&] {
+        return (depths[id] = DepthMeter(function, depths).measure()) > tolerated;
+      };
+      if (!isTooDeep() || std::exchange(function.hasShield, true)) continue;
+      if (!isTooDeep() || !addShields(module, function)) continue;
       relowerControlFlow(module, function);
-      depths[id] = DepthMeter(function.body, depths).measure();
+      isTooDeep();
     }
     if (std::ranges::all_of(depths, [](uint32_t depth) { return depth <= kSafeDepth; })) return;
   }

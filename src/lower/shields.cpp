@@ -16,28 +16,30 @@ class Shielder : public Rewriter {
     countJumps();
   }
 
-  void finish() {
-    if (returns_ >= kLongRun) b_.end();
-  }
+  bool isNeeded() const { return isNeeded_; }
 
  private:
   void countJumps() {
     std::vector<Value> open;
     for (Value v = Body::begin(); v < in_.end(); ++v) {
       const Inst& inst = in_[v];
-      if (inst.op == Op::Return || inst.op == Op::LeaveIf) ++returns_;
+
       if (has(inst.op, kOpens)) open.push_back(v);
       if (inst.op == Op::End) open.pop_back();
       const bool breaksSwitch =
           inst.op == Op::Exit && inst.target() != open.back() && !in_.is(inst.target(), Op::Loop);
       if (inst.op != Op::Continue && !breaksSwitch) continue;
       for (auto region = open.rbegin(); *region != inst.target(); ++region) {
-        if (in_.is(*region, Op::Switch)) ++earlyJumps_[*region];
+        if (in_.is(*region, Op::Switch)) count(*region, 1);
       }
       // One break is enough for every case to count.
-      earlyJumps_[inst.target()] +=
-          in_.is(inst.target(), Op::Switch) ? casesOf(inst.target(), kLongRun).size() : 1;
+      count(inst.target(),
+            in_.is(inst.target(), Op::Switch) ? casesOf(inst.target(), kLongRun).size() : 1);
     }
+  }
+
+  void count(Value region, size_t jumps) {
+    isNeeded_ |= (earlyJumps_[region] += jumps) >= kLongRun;
   }
 
   std::vector<Value> casesOf(Value opener, size_t most = SIZE_MAX) const {
@@ -55,10 +57,7 @@ class Shielder : public Rewriter {
     return loop;
   }
 
-  void begin() override {
-    visitOnly({});
-    if (returns_ >= kLongRun) beginShield();
-  }
+  void begin() override { visitOnly({}); }
 
   void emitTree(Value rank, std::span<const Value> cases, size_t first) {
     if (cases.size() == 1) return visitRange(cases[0] + 1, in_[cases[0]].target());
@@ -106,17 +105,18 @@ class Shielder : public Rewriter {
 
   ValueMap<uint32_t> earlyJumps_;
   ValueMap<Value> shields_;
-  uint32_t returns_ = 0;
+  bool isNeeded_ = false;
 };
 
 }  // namespace
 
-Body withShields(Module& module, const Body& body) {
-  Builder builder(module, BuildMode::Verbatim, body.size());
-  Shielder shielder(builder, body);
+bool addShields(Module& module, Function& function) {
+  Builder builder(module, BuildMode::Verbatim);
+  Shielder shielder(builder, function.body);
+  if (!shielder.isNeeded()) return false;
   shielder.run();
-  shielder.finish();
-  return builder.finish();
+  function.body = builder.finish();
+  return true;
 }
 
 }  // namespace gasmc::lower

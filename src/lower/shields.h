@@ -4,8 +4,8 @@
 
 namespace gasmc::lower {
 
-/// Puts a shield, which is a loop that runs once, around whatever many early jumps leave: the
-/// function, a block, a loop's body or a switch. A shielded switch becomes a tree of ifs.
-ir::Body withShields(ir::Module& module, const ir::Body& body);
+/// Puts a shield, which is a loop that runs once, around each block, loop body or switch that many
+/// early jumps leave, and says whether there was one. A shielded switch becomes a tree of ifs.
+bool addShields(ir::Module& module, ir::Function& function);
 
 }  // namespace gasmc::lower

@@ -68,7 +68,7 @@ class TrapLowering::Pass : public Rewriter {
   void begin() override {
     visitOnly({Op::Bounds, Op::TrapIf, Op::Trap, Op::Load, Op::Store, Op::GlobalSet, Op::Write,
                Op::AtomicStore, Op::AtomicMaxU, Op::AtomicExchange});
-    if (function_.linkage == Linkage::Library && (in_.effects & kWritesMemory) != 0)
+    if (function_.linkage == Linkage::Library && (function_.effects & kWritesMemory) != 0)
       leaveIfTrapped();
   }
 

@@ -49,16 +49,16 @@ void Inliner::prepare(const Module& module) {
 bool Inliner::approve(const Module& module, FunctionId callee) {
   const Body& body = module.functions[callee].body;
   if (body.size() <= kTinySize) return true;
-  const bool onlyComputes = (body.effects & ~kMayHang) == 0;
+  const bool onlyComputes = (module.functions[callee].effects & ~kMayHang) == 0;
   if (onlyComputes || body.size() > budget_) return false;
   if (callSites_[callee] > 1 && body.size() * callSites_[callee] > kMostCopiedSize) return false;
   budget_ -= body.size();
   return true;
 }
 
-void Inliner::inlineCalls(Module& module, Function& function) {
+bool Inliner::inlineCalls(Module& module, Function& function) {
   const Body& body = function.body;
-  if (!body.uses(Op::Call)) return;
+  if (!body.uses(Op::Call)) return false;
   ValueMap<uint8_t> approved(body);
   bool any = false;
   for (Value v = Body::begin(); v < body.end(); ++v) {
@@ -68,6 +68,7 @@ void Inliner::inlineCalls(Module& module, Function& function) {
     any = true;
   }
   if (any) rewrite<Pass>(module, function, BuildMode::Folding, approved);
+  return any;
 }
 
 }  // namespace gasmc::opt

@@ -11,7 +11,8 @@ class Inliner {
  public:
   /// Counts the calls, and sets a budget that keeps the work in step with the module's size.
   void prepare(const ir::Module& module);
-  void inlineCalls(ir::Module& module, ir::Function& function);
+  /// Says whether it inlined any.
+  bool inlineCalls(ir::Module& module, ir::Function& function);
 
  private:
   class Pass;

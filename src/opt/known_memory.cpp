@@ -79,9 +79,12 @@ void KnownMemory::check(const Inst& bounds) {
   const Facts address = b_.facts(bounds.args[0]);
   const Facts length = b_.facts(bounds.args[1]);
   if (uint64_t{address.maxU()} + length.maxU() <= leastSize_.back()) return;
-  // Memory is made of whole words.
-  leastSize_.back() =
-      std::max(leastSize_.back(), (uint64_t{address.minU()} + length.minU() + 3) & ~uint64_t{3});
+  // Memory is made of whole words. A check of a stack address will be dropped, and so proves
+  // nothing.
+  if (!b_.module().mayBeOnStack(address)) {
+    leastSize_.back() =
+        std::max(leastSize_.back(), (uint64_t{address.minU()} + length.minU() + 3) & ~uint64_t{3});
+  }
 
   const auto [base, offset] = splitOffset(b_.body(), bounds.args[0]);
   if (base && length.isConstant()) {

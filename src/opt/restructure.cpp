@@ -229,7 +229,7 @@ class Structurer : public Rewriter {
   /// given.
   NodeId dispatch(Nodes members, Value initial, std::vector<SwitchCase> cases,
                   std::vector<NodeId> caseNodes = {NodeId{}}, uint32_t defaultKey = 0) {
-    const LocalId state = b_.addLocal({Type::I32, module_.names.add("state")});
+    const LocalId state = b_.addLocal({Type::I32, module_.stateName});
     b_.set(state, initial);
     const Value loop = b_.beginLoop({});
     const auto enrol = [&](NodeId id, SwitchCase& item) {

@@ -217,9 +217,7 @@ std::map<Value, Reach> findReaches(const Module& module, const Body& body,
   return reaches;
 }
 
-}  // namespace
-
-uint32_t placeFrames(Module& module, const Overflow& overflow, Diagnostics& diagnostics) {
+uint32_t redirectAccesses(Module& module, const Overflow& overflow, Diagnostics& diagnostics) {
   const auto hasFrame = [&](FunctionId id) { return module.functions[id].body.uses(Op::Frame); };
   if (module.frames.empty() || std::ranges::none_of(module.bottomUp(), hasFrame)) return 0;
 
@@ -253,10 +251,22 @@ uint32_t placeFrames(Module& module, const Overflow& overflow, Diagnostics& diag
   EitherAccesses either(module, stretches, blurred);
   for (size_t i = 0; i < reaches.size(); ++i) {
     const auto& [id, origins] = found.functions[i];
-    rewrite<Redirector>(module, module.functions[id], BuildMode::Touching, origins, reaches[i],
-                        stretches, either);
+    Function& function = module.functions[id];
+    const bool wasSimplified = function.body.isSimplified;
+    rewrite<Redirector>(module, function, BuildMode::Touching, origins, reaches[i], stretches,
+                        either);
+    // Facts already went by the frames' addresses, so there is nothing new to find.
+    function.body.isSimplified = wasSimplified;
   }
   return fits ? 0 : bytes;
+}
+
+}  // namespace
+
+uint32_t placeFrames(Module& module, const Overflow& overflow, Diagnostics& diagnostics) {
+  const uint32_t scratchBytes = redirectAccesses(module, overflow, diagnostics);
+  module.frames.clear();
+  return scratchBytes;
 }
 
 }  // namespace gasmc::stack

@@ -194,3 +194,11 @@ test("run reports the kind, the function and the lowest invocation of a trap", (
     expectRefused(outcome, /divi\w+ by zero/, /share/, /\b137\b/);
   }
 });
+
+test("a trap in a callee that only computes ends the caller before its store", () =>
+  expectSameAsV8(
+    watKernel(`(i32.store ${ownRecord(4)} (i32.add (i32.const 5) (call $ratio (global.get $id))))`, {
+      fields: `(func $ratio (param i32) (result i32) (i32.div_u (i32.const 1000) (local.get 0)))`,
+    }),
+    { items: 64, traps: true, flags: ["--no-optimize"] },
+  ));

@@ -30,7 +30,7 @@ class ModulePrinter {
   Printed print() {
     findUses();
     chooseNames();
-    out_.reserve(kBytesPerInstruction * instructions_);
+
     for (const auto& [type, name] : spelling_.structNames)
       structure(name, module_.types[type].members, Sign::Unsigned);
     for (GlobalId id{0}; id.index < module_.globals.size(); ++id.index) {
@@ -40,7 +40,7 @@ class ModulePrinter {
       separate() << "fn " << spelling_.floatFromBits
                  << "(bits: u32) -> f32 {\n  return bitcast<f32>(bits);\n}\n";
     }
-    for (const FunctionId id : order_) function(id);
+    functions();
     spelling_.printed.code =
         spelling_.options.minifies ? back::minify(out_.take()) + '\n' : out_.take();
     return std::move(spelling_.printed);
@@ -51,7 +51,8 @@ class ModulePrinter {
     if (module_.trapFlag) isUsed_[module_.trapFlag] = true;
     for (const FunctionId id : order_) {
       const Body& body = module_.functions[id].body;
-      instructions_ += body.size();
+
+      if (module_.functions[id].hasShield) isUsed_[module_.memory] = true;
       hasEntry_ |= module_.functions[id].linkage == Linkage::Entry;
       for (const Inst& symbol : body.symbols) {
         if (symbol.op == Op::GlobalPtr) isUsed_[symbol.global()] = true;
@@ -142,7 +143,27 @@ class ModulePrinter {
     out_ << ";\n";
   }
 
-  void function(FunctionId id) {
+  void functions() {
+    std::vector<std::string> texts(order_.size());
+    spelling_.options.forEach(order_, [&](size_t i) {
+      const Function& function = module_.functions[order_[i]];
+      back::CodeWriter out;
+      out.reserve(kBytesPerInstruction * function.body.size());
+      printFunction(spelling_, order_[i], scope_.inner(),
+                    function.linkage == Linkage::Entry ? idleBindings_ : std::vector<GlobalId>(),
+                    out);
+      texts[i] = out.take();
+    });
+    size_t bytes = 0;
+    for (const std::string& text : texts) bytes += text.size();
+    out_.reserve(bytes + bytes / 8);
+    for (size_t i = 0; i < order_.size(); ++i) {
+      resultStruct(order_[i]);
+      separate() << std::exchange(texts[i], {});
+    }
+  }
+
+  void resultStruct(FunctionId id) {
     const Function& function = module_.functions[id];
     if (function.results.size() > 1) {
       std::vector<Member> members;
@@ -150,17 +171,13 @@ class ModulePrinter {
         members.push_back({fmt::format("r{}", members.size()), type});
       structure(spelling_.resultStructs[id], members, spelling_.signOf(id));
     }
-    separate();
-    printFunction(spelling_, id, scope_.inner(),
-                  function.linkage == Linkage::Entry ? idleBindings_ : std::vector<GlobalId>(),
-                  out_);
   }
 
   const Module& module_;
   std::vector<FunctionId> order_;
   IdTable<GlobalId, bool> isUsed_;
   std::vector<GlobalId> idleBindings_;
-  size_t instructions_ = 0;
+
   bool hasEntry_ = false;
   bool needsFloatFromBits_ = false;
   back::NameScope scope_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 
 #include "ir/module.h"
@@ -9,6 +11,8 @@ namespace gasmc::wgsl {
 struct PrintOptions {
   bool showsOffsets = false;
   bool minifies = false;
+  /// Calls its second argument with each index of the first, in any order.
+  std::function<void(std::span<const ir::FunctionId>, const std::function<void(size_t)>&)> forEach;
 };
 
 struct Printed {

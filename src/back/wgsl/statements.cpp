@@ -34,12 +34,13 @@ class FunctionPrinter {
     out_.indent();
     for (const GlobalId global : idleBindings)
       out_.beginLine() << "_ = &" << spelling_.printed.globalNames[global] << ";\n";
-    if (body_.uses(Op::MemoryWords)) {
+    if (body_.uses(Op::MemoryWords) || function_.hasShield) {
       out_.beginLine() << "let " << spelling_.memoryWords << " = min(arrayLength(&"
                        << spelling_.printed.globalNames[spelling_.module.memory] << "), ";
       spelling_.literal(out_, Type::I32, kMaxMemoryBytes / 4, Sign::Unsigned);
       out_ << ");\n";
     }
+    if (function_.hasShield) openShield();
     auto declaration = schedule_.declarations().begin();
     for (Value v = Body::begin(); v < body_.end(); ++v) {
       for (; declaration != schedule_.declarations().end() && declaration->first == v;
@@ -48,10 +49,34 @@ class FunctionPrinter {
       }
       statement(v);
     }
+    if (function_.hasShield) closeShield();
     closeBrace();
   }
 
  private:
+  /// No binding is empty, so the loop neither repeats nor breaks, but a driver does not know that.
+  void openShield() {
+    out_.beginLine() << "loop {\n";
+    out_.indent();
+    out_.beginLine() << "if (" << spelling_.memoryWords << " == 0u) { continue; }\n";
+    if (!function_.results.empty()) out_.beginLine() << "if (false) { break; }\n";
+  }
+
+  void closeShield() {
+    closeBrace();
+    if (function_.results.empty()) return;
+    out_.beginLine();
+    returnZeros();
+    out_ << ";\n";
+  }
+
+  void returnZeros() {
+    out_ << "return";
+    if (function_.results.size() == 1)
+      spelling_.literal(out_ << ' ', function_.results[0], 0, spelling_.signOf(id_));
+    if (function_.results.size() > 1) out_ << ' ' << spelling_.resultStructs.at(id_) << "()";
+  }
+
   void header() {
     const Sign sign = spelling_.signOf(id_);
     out_ << "fn " << spelling_.printed.functionNames[id_] << '(';
@@ -108,7 +133,8 @@ class FunctionPrinter {
   /// Whether a jump only does what running off the end of its arm does.
   bool isImplicit(Value jump) const {
     const Inst& inst = body_[jump];
-    if (inst.op == Op::Return) return open_.empty() && function_.results.empty();
+    if (inst.op == Op::Return)
+      return open_.empty() && function_.results.empty() && !function_.hasShield;
     return inst.target() == open_.back() &&
            (inst.op == Op::Continue) == body_.is(open_.back(), Op::Loop);
   }
@@ -170,10 +196,7 @@ class FunctionPrinter {
     }
     if (inst.imm == kRecordsTrap && function_.linkage != Linkage::Entry)
       out_ << spelling_.printed.globalNames[module.trapFlag] << " = true; ";
-    out_ << "return";
-    if (function_.results.size() == 1)
-      spelling_.literal(out_ << ' ', function_.results[0], 0, spelling_.signOf(id_));
-    if (function_.results.size() > 1) out_ << ' ' << spelling_.resultStructs.at(id_) << "()";
+    returnZeros();
     endLine(v, "; }");
   }
 

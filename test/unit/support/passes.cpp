@@ -29,7 +29,10 @@ using Pass = std::function<void(Module&)>;
 
 Pass onEachFunction(void (*pass)(Module&, Function&)) {
   return [pass](Module& module) {
-    for (const FunctionId id : module.bottomUp()) pass(module, module.functions[id]);
+    for (const FunctionId id : module.bottomUp()) {
+      pass(module, module.functions[id]);
+      module.summarise(module.functions[id]);
+    }
   };
 }
 
