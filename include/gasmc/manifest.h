@@ -65,7 +65,7 @@ struct MemoryLayout {
   uint64_t size = 0;              ///< Declared bytes. The bound buffer decides the real size.
   std::vector<DataSegment> data;  ///< For the host to upload, in order, before the first call.
   std::vector<Symbol> symbols;
-  /// Addresses [stackBegin, stackEnd) are private to each invocation and never reach the buffer.
+  /// Addresses [stackBegin, stackEnd) are each invocation's own, and hold nothing for a host.
   uint32_t stackBegin = 0;
   uint32_t stackEnd = 0;
 };

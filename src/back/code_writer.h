@@ -20,7 +20,9 @@ class CodeWriter {
   CodeWriter& operator<<(uint32_t number);
 
   CodeWriter& beginLine() {
-    std::fill_n(claim(2 * depth_), 2 * depth_, ' ');
+    // Deeper than anyone reads, spaces would be most of the text.
+    const size_t spaces = 2 * std::min<size_t>(depth_, 20);
+    std::fill_n(claim(spaces), spaces, ' ');
     return *this;
   }
   void reserve(size_t bytes) { text_.reserve(bytes); }

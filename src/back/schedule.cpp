@@ -44,8 +44,7 @@ void Schedule::findUses() {
     if (inst.op == Op::End && body_.is(inst.target(), Op::Loop)) loops.push_back(inst.target());
     if (inst.op == Op::Loop) loops.pop_back();
     if (inst.op == Op::Result && uses_[v] != 0) uses_[v - 1] = 2;
-    if (uses_[v] == 0 && inst.type != Type::Void && (module_.effects(inst) & kSideEffects) == 0)
-      continue;
+    if (isDead(v)) continue;
     for (const Value operand : body_.operands(inst)) {
       if (operand.isSymbol()) continue;
       uint8_t& uses = uses_[sourceOf(operand)];
@@ -83,7 +82,7 @@ void Schedule::formExpressions() {
   for (Value v = Body::begin(); v < body_.end(); ++v) {
     const Inst& inst = body_[v];
     const Traits effects = module_.effects(inst);
-    if (inst.op == Op::Result || forms_[v] == Form::Inline) continue;
+    if (inst.op == Op::Result || forms_[v] == Form::Inline || isDead(v)) continue;
     if (uses_[v] != 0) forms_[v] = Form::Named;
 
     Waiting now{v, readsOf(inst), inst.op == Op::Access || inst.op == Op::Bitcast ? 0U : 1U};

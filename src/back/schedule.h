@@ -29,6 +29,11 @@ class Schedule {
     return body_.is(v, ir::Op::Result) && body_.is(v - 1, ir::Op::Call) &&
            !body_.is(v + 1, ir::Op::Result);
   }
+  /// It is not printed, so its operands must not wait for it.
+  bool isDead(ir::Value v) const {
+    return uses_[v] == 0 && body_.typeOf(v) != ir::Type::Void &&
+           !has(body_[v].op, ir::kSideEffects);
+  }
   void findUses();
   void findAliases();
   void formExpressions();

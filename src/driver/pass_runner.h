@@ -42,8 +42,8 @@ class PassRunner {
   }
   void runOnFunctions(std::span<const Pass> passes);
   void runOnModule(const Pass& pass);
-  void runOnFunction(const Pass& pass, ir::FunctionId function);
-  void verify(const Pass& pass, ir::FunctionId function);
+  void runOnFunction(const Pass& pass, ir::FunctionId id);
+  void verify(const Pass& pass, ir::FunctionId id);
 
   ir::Module& module_;
   const CompileOptions& options_;

@@ -67,6 +67,7 @@ std::vector<Pass> WasmJob::passes() {
                             })),
       optional(onModule("localise-globals", opt::localiseGlobals)),
       onModule("place-frames", [this](Module&) { placeFrames(); }),
+      onModule("lost-stack", [this](Module&) { recoverLostStack(); }),
 
       optional(onFunction("simplify", opt::simplify)),
       optional(onFunction("hoist", opt::hoistInvariants)),

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "driver/memory_layout.h"
 #include "front/wasm/imports.h"
+#include "stack/lost_stack.h"
 #include "stack/place_frames.h"
 #include "stack/pointer_use.h"
 
@@ -134,6 +135,13 @@ void WasmJob::placeFrames() {
                                                 : Kind::Refuse;
   scratchBytes_ = stack::placeFrames(module_, {kind, static_cast<uint32_t>(BindingRole::Scratch)},
                                      diagnostics_);
+}
+
+void WasmJob::recoverLostStack() {
+  if (stackPointer_ || !entry_ || !manifest_.isKernel) return;
+  const stack::AddressRange range = stack::privatiseLostStack(module_);
+  manifest_.memory.stackBegin = range.begin;
+  manifest_.memory.stackEnd = range.end;
 }
 
 void WasmJob::deliverData() {

@@ -34,6 +34,7 @@ class WasmJob {
   void addEntryPoint();
   void refuseCarriedGlobals(std::span<const ir::GlobalId> written);
   void placeFrames();
+  void recoverLostStack();
   void deliverData();
 
   const wasm::ModuleInfo& info_;

@@ -156,9 +156,12 @@ Value Builder::find(const Inst& inst) {
 
 /// A frame's address is known, but as a constant it would no longer show that it is on the stack.
 bool Builder::hidesFrame(const Inst& inst) const {
-  const auto isComputed = [this](Value v) { return !body_.isConstant(v) && facts(v).isConstant(); };
+  const auto mayComeFromFrame = [this](Value v) {
+    const Facts& known = facts(v);
+    return !body_.isConstant(v) && (known.isConstant() || module_.mayBeOnStack(known));
+  };
   return inst.type == Type::I32 && body_.uses(Op::Frame) &&
-         std::ranges::any_of(body_.operands(inst), isComputed);
+         std::ranges::any_of(body_.operands(inst), mayComeFromFrame);
 }
 
 Value Builder::numbered(const Inst& inst) {

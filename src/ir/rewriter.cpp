@@ -50,8 +50,8 @@ void Rewriter::visitOnly(std::initializer_list<Op> ops) {
   const Mapping& z = mapping(count > 2 ? inst.args[2] : in_.end());
   // The builder acts on traps, and may now know that an access is aligned.
   const bool needsBuilder =
-      (inst.op >= Op::Trap && inst.op <= Op::LeaveIf) | ((inst.flags - 1U) < kAligned);
-  if (!(trustsInput_ & !needsBuilder & x.isAlike & y.isAlike & z.isAlike)) return false;
+      (inst.op >= Op::Trap && inst.op <= Op::LeaveIf) || inst.flags - 1U < kAligned;
+  if (!trustsInput_ || needsBuilder || !x.isAlike || !y.isAlike || !z.isAlike) return false;
 
   static constexpr Facts kNothing;
   mapped_[v] = {b_.body().end(), true};

@@ -66,7 +66,7 @@ class Rewriter {
 
   const Mapping& mapping(Value v) {
     Mapping& mapped = mapped_[v];
-    if (!mapped.value & v.isSymbol()) [[unlikely]] {
+    if (!mapped.value && v.isSymbol()) [[unlikely]] {
       mapped.value = mapSymbol(in_[v]);
       mapped.isAlike = b_[mapped.value].op == in_[v].op;
     }

@@ -54,7 +54,14 @@ class Tracker {
       derived_[++param] = derived_[initial];
       use_.offsets[param] = use_.offsets[initial];
       jumps_.each(loop, Op::Continue, [&](Value jump) {
-        if (body_.operands(jump)[param - loop - 1] != param) use_.offsets[param].reset();
+        const Value next = body_.operands(jump)[param - loop - 1];
+        if (next == param) return;
+        use_.offsets[param].reset();
+        // A leaf function's alloca in a loop walks down from the bottom of its frame.
+        const auto [base, step] = splitOffset(body_, next);
+        const bool startsAtBottom = use_.offsets[initial] == -int64_t{use_.frameSize};
+        const bool isLowered = base == param && static_cast<int32_t>(step) < 0 && step % 16 == 0;
+        use_.isDynamic |= startsAtBottom && (isLowered || body_.is(next, Op::And));
       });
     }
   }

@@ -176,3 +176,12 @@ test("memory may be imported", () =>
     wat(`(module (import "env" "memory" (memory 1)) (data (i32.const 64) "imported")
       (func (export "main") (i64.store (i32.const 0) (i64.load (i32.const 64)))))`),
   ));
+
+test("a load keeps its value when a later store changes part of the word", () =>
+  expectSameAsV8(
+    watKernel(`(local $old i32)
+      (local.set $old (i32.load ${ownRecord(RECORD_BYTES)}))
+      (i32.store8 ${ownRecord(RECORD_BYTES)} (i32.const 7))
+      (i32.store offset=8 ${ownRecord(RECORD_BYTES)} (local.get $old))`),
+    { items: 64, input },
+  ));

@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 
 import { expectRefused } from "../support/expect_cli.mjs";
 import { gasmc } from "../support/gasmc.mjs";
-import { buildGuest, skipWithoutCompilerFor } from "../support/guests.mjs";
+import { buildGuest, skipWithoutCompilerFor, wat } from "../support/guests.mjs";
 import { inRepository } from "../support/paths.mjs";
 import { expectSameAsV8 } from "../support/same_as_v8.mjs";
 import { ownRecord, watKernel } from "../support/wat_text.mjs";
@@ -41,6 +41,19 @@ test("a stack that the linker puts first, below the data", () =>
   expectPrivateStack(
     buildGuest(`${FOLDER}/mixed_pointers.c`, { strip: true, flags: ["-Wl,--stack-first"] }),
   ));
+
+test("a leaf's frame whose stack pointer an optimiser has folded into constants", async () => {
+  const slot = (index) => `(i32.add (i32.const 74720) (i32.shl (i32.and ${index} (i32.const 7)) (i32.const 2)))`;
+  const wasm = wat(`(module (import "gasm" "global_invocation_id_x" (global $id i32))
+    (memory (export "memory") 2)
+    (func (export "main") (local $n i32)
+      (loop $fill
+        (i32.store ${slot("(local.get $n)")} (i32.mul (global.get $id) (local.get $n)))
+        (br_if $fill (i32.lt_u (local.tee $n (i32.add (local.get $n) (i32.const 1))) (i32.const 8))))
+      (i32.store ${ownRecord(4)} (i32.load ${slot("(global.get $id)")}))))`);
+  const { manifest } = await expectSameAsV8(wasm, { items });
+  assert.ok(manifest.memory.stackEnd - manifest.memory.stackBegin <= 256);
+});
 
 describe("a mutable global that is no stack pointer is left alone", () => {
   const step = (operation, amount) =>
