@@ -14,9 +14,15 @@ using namespace ir;
 /// WGSL promises 1023, the default included.
 constexpr uint32_t kMostSelectors = 1022;
 
-/// Every selector is a symbol.
 bool hasSmallSwitches(const Body& body) {
-  return !body.uses(Op::Switch) || body.symbols.size() <= kMostSelectors;
+  if (!body.uses(Op::Switch) || body.symbols.size() <= kMostSelectors) return true;
+  return std::ranges::none_of(body.insts, [&](const Inst& inst) {
+    size_t selectors = 0;
+    for (Value v = inst.target(); inst.op == Op::Switch && body.is(v, Op::Case);
+         v = body[v].target())
+      selectors += body.operands(v).size();
+    return selectors > kMostSelectors;
+  });
 }
 
 uint32_t braceDepth(const Body& body) {
@@ -38,6 +44,7 @@ void lowerExits(Module& module, Function& function, bool keepsShape) {
   // A region takes up to three braces, but which do is known only afterwards.
   for (const uint32_t depth : {kMostBraces, kMostBraces / 2, kMostBraces / 3 - 2}) {
     if (lowered.size() != 0 && braceDepth(lowered) <= kMostBraces) break;
+    lowered = {};
     lowered = withoutDeepExits(module, function,
                                opt::restructured(module, function.body, {depth, kMostSelectors}));
   }

@@ -19,6 +19,8 @@ using Nodes = std::span<const NodeId>;
 
 /// A dispatcher's loop and switch, and one branch in a case.
 constexpr uint32_t kDispatcherDepth = 3;
+/// In one switch of a dispatcher, which any target takes.
+constexpr size_t kMostStates = 1000;
 /// Beyond this, a chain of if and else is written as early exits.
 constexpr uint32_t kComfortableDepth = 16;
 
@@ -247,9 +249,12 @@ class Structurer : public Rewriter {
     for (const NodeId id : members) {
       if (targets_[id].dispatcher != loop) enrol(id, cases.emplace_back(SwitchCase{{++key}}));
     }
-    cases.push_back(std::move(fallback));
+    const bool isDense = caseNodes.size() == 1;
+    cases.insert(isDense ? cases.begin() : cases.end(), std::move(fallback));
+    if (isDense) cases.front().selectors = {defaultKey};
     depth_ += 2;
-    emitSwitch(b_, b_.get(state), std::move(cases), limits_.selectors, [](Value) {});
+    isDense ? emitDenseSwitch(b_, b_.get(state), cases, kMostStates)
+            : emitSwitch(b_, b_.get(state), std::move(cases), limits_.selectors, [](Value) {});
     depth_ -= 2;
     b_.end();
     return {};

@@ -38,6 +38,18 @@ size_t countSelectors(const std::vector<SwitchCase>& cases) {
   return count;
 }
 
+void emitDenseSwitch(Builder& b, Value selector, std::span<const SwitchCase> cases,
+                     size_t mostSelectors) {
+  if (cases.size() <= mostSelectors)
+    return emitSwitch(b, selector, {cases.begin(), cases.end()}, mostSelectors, [](Value) {});
+  const size_t half = cases.size() / 2;
+  b.beginIf(b.op(Op::LtU, selector, cases[half].selectors[0]));
+  emitDenseSwitch(b, selector, cases.first(half), mostSelectors);
+  b.beginElse();
+  emitDenseSwitch(b, selector, cases.subspan(half), mostSelectors);
+  b.end();
+}
+
 void emitSwitch(Builder& b, Value selector, std::vector<SwitchCase> cases, size_t mostSelectors,
                 const std::function<void(Value)>& onOpen) {
   for (SwitchCase& item : cases) {

@@ -19,4 +19,9 @@ size_t countSelectors(const std::vector<SwitchCase>& cases);
 void emitSwitch(ir::Builder& b, ir::Value selector, std::vector<SwitchCase> cases,
                 size_t mostSelectors, const std::function<void(ir::Value)>& onOpen);
 
+/// The same for a selector that is always some case's one selector, which rise. A tree of ifs picks
+/// the switch, so that no case needs a jump to get past the others.
+void emitDenseSwitch(ir::Builder& b, ir::Value selector, std::span<const SwitchCase> cases,
+                     size_t mostSelectors);
+
 }  // namespace gasmc::opt
