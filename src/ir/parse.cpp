@@ -226,8 +226,9 @@ class Parser {
     if (!word.ends_with('f') || word.starts_with("0x"))
       return b_->constant(Type::I32, lexer_.integer(word));
     float value = 0;
-    if (fast_float::from_chars(word.data(), &word.back(), value).ptr != &word.back())
-      lexer_.fail("expected a float");
+    word.remove_suffix(1);
+    const char* end = fast_float::from_chars(word.data(), word.data() + word.size(), value).ptr;
+    if (end != word.data() + word.size()) lexer_.fail("expected a float");
     return b_->f32(value);
   }
 

@@ -16,11 +16,12 @@ void forEachOnAllCores(size_t count, const std::function<void(size_t)>& work) {
     for (size_t i = next++; i < count; i = next++) work(i);
   };
   std::vector<std::jthread> threads;
-  try {
-    while (threads.size() + 1 < std::min(std::thread::hardware_concurrency(), kMostThreads))
+  while (threads.size() + 1 < std::min(std::thread::hardware_concurrency(), kMostThreads)) {
+    try {
       threads.emplace_back(takeTurns);
-  } catch (
-      const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
+    } catch (const std::system_error&) {
+      break;  // Fewer threads do the same work.
+    }
   }
   takeTurns();
 }

@@ -18,8 +18,8 @@ const record = (n) =>
 const idIs = (n) => `(i32.eq (global.get $id) (i32.const ${n}))`;
 const idIsOdd = "(i32.and (global.get $id) (i32.const 1))";
 /** A jump from two ifs deep, which no else could stand in for. */
-const earlyJump = (test, label) =>
-  `(if (i32.load ${own}) (then (if ${test} (then (br ${label}))) ${record(7)}))`;
+const earlyJump = (condition, label) =>
+  `(if (i32.load ${own}) (then (if ${condition} (then (br ${label}))) ${record(7)}))`;
 const runOfJumps = (label) => lines(STEPS, (n) => `${record(n)} ${earlyJump(idIs(n), label)}`);
 const threeTimes = (body) => `(local $round i32) (block $out (loop $again
   (br_if $out (i32.gt_u (local.tee $round (i32.add (local.get $round) (i32.const 1))) (i32.const 3)))

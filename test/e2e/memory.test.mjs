@@ -185,3 +185,12 @@ test("a load keeps its value when a later store changes part of the word", () =>
       (i32.store offset=8 ${ownRecord(RECORD_BYTES)} (local.get $old))`),
     { items: 64, input },
   ));
+
+test("bytes that branches choose are stored as one word, with no atomics", async () => {
+  const storeChosen = (byte) => `(i32.store8 offset=${byte} ${ownRecord(4)}
+    (if (result i32) (i32.and (global.get $id) (i32.const ${1 << byte}))
+      (then (i32.div_u (global.get $id) (i32.const 3))) (else (i32.const ${byte}))))`;
+  const wasm = watKernel(times(4, storeChosen).join(" "));
+  const { code } = await expectSameAsV8(wasm, { items: 64, input });
+  assert.doesNotMatch(code, /atomic/);
+});

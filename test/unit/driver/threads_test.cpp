@@ -1,8 +1,10 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <future>
 
 #include "gasmc/compile.h"
+#include "gasmc/threads.h"
 #include "gasmc/wat.h"
 
 namespace gasmc::testing {
@@ -35,6 +37,35 @@ TEST(Compile, GivesTheSameBytesOnSeveralThreadsAtOnce) {
   for (auto& thread : threads) {
     for (const std::string& code : thread.get()) ASSERT_EQ(code, expected.code);
   }
+}
+
+TEST(Compile, GivesTheSameBytesWithThreadsLentToIt) {
+  std::string wat = R"((module (memory 1) (global $sp (mut i32) (i32.const 4096)))";
+  std::string calls;
+  for (int n = 0; n < 1500; ++n) {
+    wat += fmt::format(R"((func $f{0} (param $x i32) (local $frame i32)
+      (local.set $frame (i32.sub (global.get $sp) (i32.const 16)))
+      (block $out (loop $outer (loop $inner
+        (i32.store8 (i32.add (local.get $frame) (i32.and (local.get $x) (i32.const 15))) (i32.const {0}))
+        (br_if $out (i32.load (local.get $frame)))
+        (br_if $inner (local.tee $x (i32.load offset={0} (local.get $x)))))
+        (br_if $outer (i32.load (i32.const 8)))))))",
+                       n);
+    calls += fmt::format("(call $f{} (i32.load (i32.const 0)))", n);
+  }
+  const auto wasm = assembleWat(wat + "(func (export \"main\") " + calls + "))");
+  ASSERT_TRUE(wasm) << wasm.error().message;
+
+  size_t timesLent = 0;
+  CompileOptions options;
+  options.forEachInParallel = [&](size_t count, const std::function<void(size_t)>& work) {
+    ++timesLent;
+    forEachOnAllCores(count, work);
+  };
+  const Compilation shared = compile(*wasm, options);
+  ASSERT_TRUE(shared.ok);
+  EXPECT_GT(timesLent, 0U);
+  EXPECT_TRUE(shared.code == compile(*wasm).code);
 }
 
 }  // namespace
