@@ -58,7 +58,7 @@ void measureCompileSpeed(const fs::path& gasmc, const std::vector<fs::path>& mod
     const auto output = [&](const char* extension) {
       return fs::path(module).replace_extension(extension).string();
     };
-    Command ours{{gasmc, "compile", module, "-o", output("wgsl")}};
+    Command ours{{gasmc, "compile", module, "-o", output("wgsl"), "--manifest", output("json")}};
     Command theirs{{"wasm2c", module, "-o", output("c")}};
 
     // The first round fills the file cache, and tells how many more there is time for.

@@ -66,6 +66,7 @@ std::vector<Pass> WasmJob::passes() {
                               stack::promoteFrames(module, function);
                             })),
       optional(onModule("localise-globals", opt::localiseGlobals)),
+      onFunction("simplify-frames", simplifyIfHasFrames),
       onModule("place-frames", [this](Module&) { placeFrames(); }),
       onModule("lost-stack", [this](Module&) { recoverLostStack(); }),
 
@@ -82,12 +83,13 @@ std::vector<Pass> WasmJob::passes() {
 
       onModule("data", [this](Module&) { deliverData(); }),
       onModule("floats", lower::lowerFloats),
-      onModule("atomics",
-               [isShared](Module& module) {
+      onModule("access-helpers",
+               [this, isShared](Module& module) {
                  if (isShared) lower::makeMemoryAtomicIfNeeded(module);
+                 traps_.prepare(module);
                }),
-      calleesFirst("accesses",
-                   [this](Module& module, Function& function) { traps_.lower(module, function); }),
+      onFunction("accesses",
+                 [this](Module& module, Function& function) { traps_.lower(module, function); }),
       onModule("builtins",
                [this](Module& module) {
                  lower::lowerBuiltins(module, [this](ir::Builder& b, uint32_t builtin) {

@@ -12,7 +12,21 @@ class WordArray {
   WordArray(Module& module, GlobalId array)
       : module_(module),
         array_(array),
-        isAtomic_(!isScalar(module.types[module.globals[array].type].element)) {}
+        isAtomic_(!isScalar(module.types[module.globals[array].type].element)) {
+    // Interned now, while the table may still grow.
+    module.types.pointer(module.globals[array].space,
+                         module.types[module.globals[array].type].element);
+  }
+
+  void prepare(const Inst& access) {
+    const bool isAligned = (access.flags & kAligned) != 0 || access.width() == 1;
+    if (access.op == Op::Load) {
+      if (!isAligned && !readUnaligned_) readUnaligned_ = makeReadUnaligned();
+      return;
+    }
+    if (isAtomic_ && !writePart_) writePart_ = makeWritePart();
+    if (!isAligned && !writeUnaligned_) writeUnaligned_ = makeWriteUnaligned();
+  }
 
   Value read(Builder& b, Value index) const {
     return b.op(isAtomic_ ? Op::AtomicLoad : Op::Read, b.element(array_, index));
@@ -22,19 +36,16 @@ class WordArray {
   }
 
   /// Replaces the bits under `mask` with those of `bits`.
-  void writePart(Builder& b, Value index, Value mask, Value bits) {
+  void writePart(Builder& b, Value index, Value mask, Value bits) const {
     if (!isAtomic_) return write(b, index, blend(b, read(b, index), mask, bits));
-    if (!writePart_) writePart_ = makeWritePart();
     b.call(writePart_, {index, mask, bits});
   }
 
-  Value readUnaligned(Builder& b, Value address) {
-    if (!readUnaligned_) readUnaligned_ = makeReadUnaligned();
+  Value readUnaligned(Builder& b, Value address) const {
     return b.call(readUnaligned_, {address})[0];
   }
 
-  void writeUnaligned(Builder& b, Value address, Value mask, Value value) {
-    if (!writeUnaligned_) writeUnaligned_ = makeWriteUnaligned();
+  void writeUnaligned(Builder& b, Value address, Value mask, Value value) const {
     b.call(writeUnaligned_, {address, mask, value});
   }
 
@@ -129,7 +140,8 @@ std::optional<Position> locate(Builder& b, const Inst& access) {
   if (known.knowsBits(3) || (isAligned && access.width() == 4 && access.imm % 4 == 0)) {
     // Adding the offset never wraps, so accesses from one base can share its index.
     const uint32_t offset = (known.ones & 3) + access.imm;
-    if (offset % 4 + access.width() > 4) return std::nullopt;
+    // An access that is flagged as aligned but is not lies in dead code, and has no helper.
+    if (offset % 4 + access.width() > 4 && !isAligned) return std::nullopt;
     const Value index = b.op(Op::ShrU, base, 2);
     return Position{offset < 4 ? index : b.op(Op::Add, index, offset / 4),
                     access.width() == 4 ? Value{} : b.i32(8 * (offset % 4))};
@@ -160,10 +172,15 @@ void makeMemoryAtomicIfNeeded(Module& module) {
 WordAccesses::WordAccesses() = default;
 WordAccesses::~WordAccesses() = default;
 
-Value WordAccesses::emit(Builder& b, const Inst& access) {
-  const GlobalId id = b[access.args[1]].global();
-  std::unique_ptr<WordArray>& array = arrays_[id];
-  if (!array) array = std::make_unique<WordArray>(b.module(), id);
+void WordAccesses::prepare(Module& module, const Body& body, const Inst& access) {
+  const GlobalId id = body[access.args[1]].global();
+  if (id.index >= arrays_.size()) arrays_.resize(module.globals.size());
+  if (!arrays_[id.index]) arrays_[id.index] = std::make_unique<WordArray>(module, id);
+  arrays_[id.index]->prepare(access);
+}
+
+Value WordAccesses::emit(Builder& b, const Inst& access) const {
+  const WordArray* array = arrays_[b[access.args[1]].global().index].get();
   const std::optional<Position> at = locate(b, access);
   const bool isWholeWord = at && access.width() == 4;
   if (isWholeWord && access.op == Op::Load) return array->read(b, at->index);

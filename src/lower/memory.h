@@ -1,7 +1,7 @@
 #pragma once
 
-#include <map>
 #include <memory>
+#include <vector>
 
 #include "ir/builder.h"
 
@@ -19,11 +19,13 @@ class WordAccesses {
   WordAccesses();
   ~WordAccesses();
 
+  /// Adds to the module what emit() will need for this access.
+  void prepare(ir::Module& module, const ir::Body& body, const ir::Inst& access);
   /// The operands are the builder's values. Returns what a Load gives.
-  ir::Value emit(ir::Builder& b, const ir::Inst& access);
+  ir::Value emit(ir::Builder& b, const ir::Inst& access) const;
 
  private:
-  std::map<ir::GlobalId, std::unique_ptr<WordArray>> arrays_;
+  std::vector<std::unique_ptr<WordArray>> arrays_;  ///< By global.
 };
 
 }  // namespace gasmc::lower

@@ -13,6 +13,11 @@ namespace {
 
 constexpr size_t kMostWaiting = 16;
 
+TrapLowering::Site siteOf(const Inst& inst) {
+  return {inst.op == Op::Bounds ? TrapKind::OutOfBounds : static_cast<TrapKind>(inst.imm),
+          inst.offset};
+}
+
 Value isOutOfBounds(Builder& b, Value address, Value length) {
   const Value words = b.symbol(Op::MemoryWords);
   const Facts known = b.facts(address);
@@ -35,11 +40,8 @@ Value isOutOfBounds(Builder& b, Value address, Value length) {
 
 class TrapLowering::Pass : public Rewriter {
  public:
-  Pass(Builder& builder, const Body& input, TrapLowering& shared, const Function& function)
-      : Rewriter(builder, input),
-        shared_(shared),
-        function_(function),
-        mayTrap_(shared.mayTrap_[&function]) {}
+  Pass(Builder& builder, const Body& input, const TrapLowering& shared, const Function& function)
+      : Rewriter(builder, input), shared_(shared), function_(function) {}
 
  private:
   struct Check {
@@ -56,19 +58,14 @@ class TrapLowering::Pass : public Rewriter {
     Value first;  ///< base + begin.
   };
 
-  void leaveIfTrapped() { b_.leaveIf(b_.get(flag()), {}); }
-
-  GlobalId flag() {
-    if (!module_.trapFlag)
-      module_.trapFlag = module_.globals.add({.name = "trapped", .type = Type::Bool});
-    return module_.trapFlag;
-  }
+  void leaveIfTrapped() { b_.leaveIf(b_.get(module_.trapFlag), {}); }
 
   /// The user's code calls on regardless, and after a trap nothing more may be written.
   void begin() override {
     visitOnly({Op::Bounds, Op::TrapIf, Op::Trap, Op::Load, Op::Store, Op::GlobalSet, Op::Write,
                Op::AtomicStore, Op::AtomicMaxU, Op::AtomicExchange});
-    if (function_.linkage == Linkage::Library && (function_.effects & kWritesMemory) != 0)
+    if (function_.linkage == Linkage::Library && module_.trapFlag &&
+        (function_.effects & kWritesMemory) != 0)
       leaveIfTrapped();
   }
 
@@ -76,39 +73,26 @@ class TrapLowering::Pass : public Rewriter {
     const Inst& inst = in_[v];
     if (inst.op == Op::Bounds || inst.op == Op::TrapIf) {
       if (waiting_.size() == kMostWaiting) checkWaiting(v);
-      if (inst.op == Op::TrapIf)
-        return waiting_.push_back(
-            {{static_cast<TrapKind>(inst.imm), inst.offset}, map(inst.args[0])});
-      return waiting_.push_back(
-          {{TrapKind::OutOfBounds, inst.offset}, {}, map(inst.args[0]), map(inst.args[1])});
+      if (inst.op == Op::TrapIf) return waiting_.push_back({siteOf(inst), map(inst.args[0])});
+      return waiting_.push_back({siteOf(inst), {}, map(inst.args[0]), map(inst.args[1])});
     }
     if ((module_.effects(inst) & (kSideEffects | kMarker | kTerminates)) != 0) checkWaiting(v);
-    if (inst.op == Op::Trap) return trap({static_cast<TrapKind>(inst.imm), inst.offset});
+    if (inst.op == Op::Trap) return trap(siteOf(inst));
 
     if (inst.op == Op::Load)
       return bindSame(v, shared_.words_.emit(b_, mapInst(v)), b_.body().end());
     if (inst.op == Op::Store) return bind(v, shared_.words_.emit(b_, mapInst(v)));
     copy(v);
-    if (inst.op == Op::Call && shared_.mayTrap_[&module_.functions[inst.callee()]]) {
-      mayTrap_ = true;
-      leaveIfTrapped();
-    }
+    if (inst.op == Op::Call && (module_.effects(inst) & kTraps) != 0) leaveIfTrapped();
   }
 
-  Value siteNumber(Site site) { return b_.i32(shared_.numberOf(site)); }
-
-  /// Returns whether the host is told.
-  bool prepareTrap() {
-    mayTrap_ = true;
-    if (function_.linkage != Linkage::Entry) flag();
-    if (shared_.makeReporter_ && !module_.trapReporter)
-      module_.trapReporter = shared_.makeReporter_();
-    return static_cast<bool>(module_.trapReporter);
+  Value siteNumber(Site site) {
+    return b_.i32(std::ranges::lower_bound(shared_.sites_, site) - shared_.sites_.begin());
   }
 
   void trap(Site site) {
-    if (prepareTrap()) b_.call(module_.trapReporter, {siteNumber(site)});
-    if (function_.linkage != Linkage::Entry) b_.set(flag(), b_.boolean(true));
+    if (module_.trapReporter) b_.call(module_.trapReporter, {siteNumber(site)});
+    if (function_.linkage != Linkage::Entry) b_.set(module_.trapFlag, b_.boolean(true));
     b_.returnZeros(function_.results);
   }
 
@@ -146,8 +130,7 @@ class TrapLowering::Pass : public Rewriter {
     for (const Span& span : spans_) {
       include(isOutOfBounds(b_, span.first, b_.i32(static_cast<uint32_t>(span.end - span.begin))));
     }
-    if (!b_.body().isConstant(anyFails, 0))
-      b_.leaveIf(anyFails, prepareTrap() ? firstFailingSite() : b_.i32(0));
+    b_.leaveIf(anyFails, module_.trapReporter ? firstFailingSite() : b_.i32(0));
     waiting_.clear();
     b_.setOffset(in_[next].offset);
   }
@@ -161,20 +144,30 @@ class TrapLowering::Pass : public Rewriter {
     return site;
   }
 
-  TrapLowering& shared_;
+  const TrapLowering& shared_;
   const Function& function_;
   std::vector<Check> waiting_;
   std::vector<Span> spans_;
-  bool& mayTrap_;
 };
 
-uint32_t TrapLowering::numberOf(Site site) {
-  const auto [entry, isNew] = numbers_.try_emplace(site, static_cast<uint32_t>(sites_.size()));
-  if (isNew) sites_.push_back(site);
-  return entry->second;
+void TrapLowering::prepare(Module& module) {
+  bool needsFlag = false;
+  for (const FunctionId id : module.bottomUp()) {
+    Function& function = module.functions[id];
+    module.summarise(function);
+    needsFlag |= function.linkage != Linkage::Entry && (function.effects & kTraps) != 0;
+    for (const Inst& inst : function.body.insts) {
+      if (inst.op == Op::Load || inst.op == Op::Store) words_.prepare(module, function.body, inst);
+      if (makeReporter_ && has(inst.op, kTraps)) sites_.push_back(siteOf(inst));
+    }
+  }
+  std::ranges::sort(sites_);
+  sites_.erase(std::unique(sites_.begin(), sites_.end()), sites_.end());
+  if (needsFlag) module.trapFlag = module.globals.add({.name = "trapped", .type = Type::Bool});
+  if (!sites_.empty()) module.trapReporter = makeReporter_();
 }
 
-void TrapLowering::lower(Module& module, Function& function) {
+void TrapLowering::lower(Module& module, Function& function) const {
   const Body& body = function.body;
   if ((body.effects & (kTraps | kReadsMemory | kWritesMemory)) != 0 || body.uses(Op::Call))
     rewrite<Pass>(module, function, BuildMode::Touching, *this, function);

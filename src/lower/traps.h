@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 
 #include <vector>
 
@@ -25,20 +24,19 @@ class TrapLowering {
   /// Without a reporter, a trap only ends the invocation.
   explicit TrapLowering(MakeReporter makeReporter = {}) : makeReporter_(std::move(makeReporter)) {}
 
-  /// Callees must come first.
-  void lower(ir::Module& module, ir::Function& function);
+  /// Adds to the module all that lower() needs, so that it can then run on several functions at
+  /// once.
+  void prepare(ir::Module& module);
+  void lower(ir::Module& module, ir::Function& function) const;
   const std::vector<Site>& sites() const { return sites_; }
 
  private:
   class Pass;
 
-  uint32_t numberOf(Site site);
-
   MakeReporter makeReporter_;
   WordAccesses words_;
-  std::map<const ir::Function*, bool> mayTrap_;
-  std::vector<Site> sites_;
-  std::map<Site, uint32_t> numbers_;
+
+  std::vector<Site> sites_;  ///< In order.
 };
 
 }  // namespace gasmc::lower

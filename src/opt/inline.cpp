@@ -11,8 +11,17 @@ using namespace ir;
 namespace {
 
 constexpr size_t kTinySize = 16;
-constexpr size_t kMostCopiedSize = 4000;
-constexpr size_t kBaseBudget = 40'000;
+/// Moving a function's only call costs compile time alone. A copy also costs the driver's.
+constexpr size_t kMovingBudget = 30'000;
+constexpr size_t kCopyingBudget = 1'000;
+constexpr size_t kMostCopied = 600;
+
+/// By its range, which is exact enough for a guess.
+bool isFramePointer(const Module& module, const Body& body, Value v) {
+  const Facts address = module.facts(body, v);
+  return body.uses(Op::Frame) && address.minU() >= module.stackBegin &&
+         address.maxU() <= module.stackEnd;
+}
 
 }  // namespace
 
@@ -37,22 +46,28 @@ class Inliner::Pass : public Rewriter {
 
 void Inliner::prepare(const Module& module) {
   callSites_ = IdTable<FunctionId, uint32_t>(module.functions.size());
-  budget_ = kBaseBudget;
+  movingBudget_ = kMovingBudget;
+  copyingBudget_ = kCopyingBudget;
   for (const FunctionId id : module.bottomUp()) {
     const Function& function = module.functions[id];
-    budget_ += function.body.size() / 128;
+    movingBudget_ += function.body.size() / 128;
     if (function.isRoot()) ++callSites_[id];
     for (const FunctionId callee : function.body.callees) ++callSites_[callee];
   }
 }
 
-bool Inliner::approve(const Module& module, FunctionId callee) {
-  const Body& body = module.functions[callee].body;
-  if (body.size() <= kTinySize) return true;
+bool Inliner::approve(const Module& module, FunctionId callee, bool passesFrame) {
+  const size_t size = module.functions[callee].body.size();
+  if (size <= kTinySize) return true;
   const bool onlyComputes = (module.functions[callee].effects & ~kMayHang) == 0;
-  if (onlyComputes || body.size() > budget_) return false;
-  if (callSites_[callee] > 1 && body.size() * callSites_[callee] > kMostCopiedSize) return false;
-  budget_ -= body.size();
+  // A frame that a call receives cannot become variables, which is worth much more than a copy
+  // costs.
+  const bool isCopy = callSites_[callee] > 1 && !passesFrame;
+  size_t& budget = isCopy ? copyingBudget_ : movingBudget_;
+  if (onlyComputes || size > budget ||
+      size * (callSites_[callee] - 1) > (passesFrame ? 8 : 1) * kMostCopied)
+    return false;
+  budget -= size;
   return true;
 }
 
@@ -61,14 +76,19 @@ bool Inliner::inlineCalls(Module& module, Function& function) {
   if (!body.uses(Op::Call)) return false;
   ValueMap<uint8_t> approved(body);
   bool any = false;
+  bool anyFrame = false;
   for (Value v = Body::begin(); v < body.end(); ++v) {
-    if (!body.is(v, Op::Call) || !approve(module, body[v].callee())) continue;
+    if (!body.is(v, Op::Call)) continue;
+    const bool passesFrame = std::ranges::any_of(
+        body.operands(v), [&](Value argument) { return isFramePointer(module, body, argument); });
+    if (!approve(module, body[v].callee(), passesFrame)) continue;
+    anyFrame |= passesFrame;
     approved[v] = 1;
     function.hasInlinedCalls |= module.functions[body[v].callee()].body.uses(Op::End);
     any = true;
   }
-  if (any) rewrite<Pass>(module, function, BuildMode::Folding, approved);
-  return any;
+  if (any) rewrite<Pass>(module, function, BuildMode::Touching, approved);
+  return anyFrame;
 }
 
 }  // namespace gasmc::opt

@@ -9,19 +9,20 @@ namespace gasmc::opt {
 /// functions that only compute keep their names.
 class Inliner {
  public:
-  /// Counts the calls, and sets a budget that keeps the work in step with the module's size.
+  /// Counts the calls, and sets budgets that keep the work in step with the module's size.
   void prepare(const ir::Module& module);
-  /// Says whether it inlined any.
+  /// Says whether an inlined callee was given a pointer to a frame.
   bool inlineCalls(ir::Module& module, ir::Function& function);
 
  private:
   class Pass;
 
-  /// Draws on the budget if it says yes.
-  bool approve(const ir::Module& module, ir::FunctionId callee);
+  /// Draws on a budget if it says yes.
+  bool approve(const ir::Module& module, ir::FunctionId callee, bool passesFrame);
 
   IdTable<ir::FunctionId, uint32_t> callSites_;
-  size_t budget_ = 0;
+  size_t movingBudget_ = 0;
+  size_t copyingBudget_ = 0;
 };
 
 }  // namespace gasmc::opt

@@ -14,7 +14,6 @@ namespace {
 using namespace ir;
 using analysis::AddressForm;
 
-constexpr size_t kLargestLoop = 3000;
 constexpr size_t kSmallestLoop = 32;
 constexpr size_t kMostRanges = 16;
 
@@ -42,9 +41,7 @@ class Planner {
   std::map<Value, Guard> plan(size_t& budget) {
     std::map<Value, Guard> guards;
     for (Value v = Body::begin(); v < body_.end(); ++v) {
-      if (!body_.is(v, Op::Loop) ||
-          std::cmp_greater(body_[v].end() - v, std::min(budget, kLargestLoop)))
-        continue;
+      if (!body_.is(v, Op::Loop) || std::cmp_greater(body_[v].end() - v, budget)) continue;
       Guard guard;
       if (!planLoop(v, guard) || (guard.provedChecks.empty() && guard.alignments.empty())) continue;
       guards[v] = std::move(guard);
@@ -211,7 +208,9 @@ void versionLoops(Module& module, Function& function, size_t& budget) {
   const std::map<Value, Guard> guards = planner.plan(budget);
   if (guards.empty()) return;
   rewrite<Versioner>(module, function, BuildMode::Touching, guards);
-  simplify(module, function);
+  // Alignment reaches the accesses through the facts of loop parameters.
+  const auto assumesAlignment = [](const auto& entry) { return !entry.second.alignments.empty(); };
+  if (std::ranges::any_of(guards, assumesAlignment)) simplify(module, function);
 }
 
 }  // namespace gasmc::opt

@@ -13,6 +13,6 @@ void versionLoops(ir::Module& module, ir::Function& function, size_t& budget);
 
 /// Drivers take far longer over an instruction than gasmc does, so a module may grow only this
 /// much.
-inline constexpr size_t kVersioningBudget = 20'000;
+inline constexpr size_t kVersioningBudget = 1'000;
 
 }  // namespace gasmc::opt

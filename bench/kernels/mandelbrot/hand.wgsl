@@ -10,7 +10,10 @@ struct Data {
 fn escape_time(c: vec2f) -> u32 {
   var z = vec2f();
   var steps = 0u;
-  for (; steps < MAX_STEPS && dot(z, z) <= 4.0; steps++) {
+  for (; steps < MAX_STEPS; steps++) {
+    if dot(z, z) > 4.0 {
+      break;
+    }
     z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y) + c;
   }
   return steps;

@@ -45,6 +45,7 @@ void inlineCalls(Module& module) {
 void lowerAccesses(Module& module) {
   lower::makeMemoryAtomicIfNeeded(module);
   lower::TrapLowering lowering;
+  lowering.prepare(module);
   for (const FunctionId id : module.bottomUp()) lowering.lower(module, module.functions[id]);
 }
 
