@@ -29,6 +29,7 @@ Schedule::Schedule(const Module& module, const Body& body)
       body_(body),
       forms_(body),
       uses_(body),
+      isCold_(body),
       neededUntil_(body),
       declaringSet_(body.locals.size()) {
   findUses();
@@ -49,6 +50,9 @@ void Schedule::findUses() {
       if (operand.isSymbol()) continue;
       uint8_t& uses = uses_[sourceOf(operand)];
       uses = uses == 0 ? 1 : 2;
+      isCold_[operand] =
+          uses == 1 && (isCold_[v] != 0 || (inst.op == Op::LeaveIf && operand == inst.args[1])) ? 1
+                                                                                                : 0;
       if (!body_.is(operand, Op::LocalGet)) continue;
       const auto loop = std::ranges::upper_bound(loops, operand);
       neededUntil_[operand] =
@@ -91,7 +95,8 @@ void Schedule::formExpressions() {
       if (forms_[operand] == Form::Inline) now.reads |= readsOf(body_[operand]);
       const auto part = std::ranges::find(waiting, sourceOf(operand), &Waiting::value);
       if (part == waiting.end()) continue;
-      if (now.size + part->size <= kLargestExpression + 1 || body_.is(operand, Op::Access)) {
+      if (now.size + part->size <= kLargestExpression + 1 || body_.is(operand, Op::Access) ||
+          isCold_[operand] != 0) {
         forms_[part->value] = Form::Inline;
         now.reads |= part->reads;
         now.size += part->size;

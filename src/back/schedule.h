@@ -43,6 +43,8 @@ class Schedule {
   const ir::Body& body_;
   ir::ValueMap<Form> forms_;
   ir::ValueMap<uint8_t> uses_;  ///< 0, 1 or 2 for more.
+  /// Needed only to report a trap, so that a name would move it onto the usual path.
+  ir::ValueMap<uint8_t> isCold_;
   ir::ValueMap<ir::Value> neededUntil_;
   IdTable<ir::LocalId, ir::Value> declaringSet_;
   std::multimap<ir::Value, ir::LocalId> declarations_;

@@ -138,7 +138,10 @@ void WasmJob::placeFrames() {
 }
 
 void WasmJob::recoverLostStack() {
-  if (stackPointer_ || !entry_ || !manifest_.isKernel) return;
+  // The compilers that have a stack can import ids only as functions.
+  const bool importsGlobals = std::ranges::any_of(
+      info_.globals, [](const wasm::GlobalInfo& global) { return global.import.has_value(); });
+  if (stackPointer_ || !entry_ || !manifest_.isKernel || importsGlobals) return;
   const stack::AddressRange range = stack::privatiseLostStack(module_);
   manifest_.memory.stackBegin = range.begin;
   manifest_.memory.stackEnd = range.end;

@@ -44,13 +44,13 @@ test("a stack that the linker puts first, below the data", () =>
 
 test("a leaf's frame whose stack pointer an optimiser has folded into constants", async () => {
   const slot = (index) => `(i32.add (i32.const 74720) (i32.shl (i32.and ${index} (i32.const 7)) (i32.const 2)))`;
-  const wasm = wat(`(module (import "gasm" "global_invocation_id_x" (global $id i32))
+  const wasm = wat(`(module (import "gasm" "global_invocation_id_x" (func $id (result i32)))
     (memory (export "memory") 2)
     (func (export "main") (local $n i32)
       (loop $fill
-        (i32.store ${slot("(local.get $n)")} (i32.mul (global.get $id) (local.get $n)))
+        (i32.store ${slot("(local.get $n)")} (i32.mul (call $id) (local.get $n)))
         (br_if $fill (i32.lt_u (local.tee $n (i32.add (local.get $n) (i32.const 1))) (i32.const 8))))
-      (i32.store ${ownRecord(4)} (i32.load ${slot("(global.get $id)")}))))`);
+      (i32.store (i32.shl (call $id) (i32.const 2)) (i32.load ${slot("(call $id)")}))))`);
   const { manifest } = await expectSameAsV8(wasm, { items });
   assert.ok(manifest.memory.stackEnd - manifest.memory.stackBegin <= 256);
 });
