@@ -30,7 +30,7 @@ RegionStores::RegionStores(const Module& module, const Body& body, Value region)
     const Inst& inst = body[v];
     if ((module.effects(inst) & kWritesMemory) == 0) continue;
     anywhere_ = inst.op != Op::Store || places_.size() == kMostPlaces;
-    if (!anywhere_) places_.push_back(placeOf(body, inst, module.facts(body, inst.args[0])));
+    if (!anywhere_) places_.push_back(placeOf(module, body, inst));
   }
 }
 

@@ -29,6 +29,11 @@ struct Place {
 /// `base` is what is known of the access's first operand.
 Place placeOf(const ir::Body& body, const ir::Inst& access, const ir::Facts& base);
 
+/// For an access in a finished body.
+inline Place placeOf(const ir::Module& module, const ir::Body& body, const ir::Inst& access) {
+  return placeOf(body, access, module.facts(body, access.args[0]));
+}
+
 /// What the code of a region may store to.
 class RegionStores {
  public:

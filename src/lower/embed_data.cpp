@@ -74,7 +74,7 @@ const Inst* findStoreToData(const Module& module, const Body& body,
                             std::span<const InitialData> data) {
   for (const Inst& inst : body.insts) {
     if (inst.op != Op::Store || body[inst.args[1]].global() != module.memory) continue;
-    const analysis::Place place = analysis::placeOf(body, inst, module.facts(body, inst.args[0]));
+    const analysis::Place place = analysis::placeOf(module, body, inst);
     if (std::ranges::any_of(data, [&](const InitialData& d) {
           return !d.isDeclaredReadOnly && meets(d.segment, place);
         }))

@@ -60,10 +60,10 @@ class TrapLowering::Pass : public Rewriter {
 
   void leaveIfTrapped() { b_.leaveIf(b_.get(module_.trapFlag), {}); }
 
-  /// The user's code calls on regardless, and after a trap nothing more may be written.
   void begin() override {
     visitOnly({Op::Bounds, Op::TrapIf, Op::Trap, Op::Load, Op::Store, Op::GlobalSet, Op::Write,
                Op::AtomicStore, Op::AtomicMaxU, Op::AtomicExchange});
+    // The user's code calls on regardless, and after a trap nothing more may be written.
     if (function_.linkage == Linkage::Library && module_.trapFlag &&
         (function_.effects & kWritesMemory) != 0)
       leaveIfTrapped();

@@ -55,8 +55,7 @@ class Planner {
 
   bool isStoredIn(OpenLoop& loop, const Inst& load) {
     if (!loop.stores) loop.stores.emplace(module_, body_, loop.opener);
-    return loop.stores->mayOverlap(
-        analysis::placeOf(body_, load, module_.facts(body_, load.args[0])));
+    return loop.stores->mayOverlap(analysis::placeOf(module_, body_, load));
   }
 
   void place(Value v) {

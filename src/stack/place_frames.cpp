@@ -208,7 +208,7 @@ std::map<Value, Reach> findReaches(const Module& module, const Body& body,
     Reach& reach = reaches[v] = {blurred};
     if (!origin.isFrame()) continue;
     const Frame& frame = module.frames[origin.frameIndex()];
-    const Facts range = analysis::placeOf(body, body[v], module.facts(body, body[v].args[0])).range;
+    const Facts range = analysis::placeOf(module, body, body[v]).range;
     reach.isProved =
         range.minU() >= frame.address && uint64_t{range.maxU()} + body[v].width() <= frame.end();
     reach.range = reach.isProved ? AddressRange{range.minU(), range.maxU() + body[v].width()}

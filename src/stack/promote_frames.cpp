@@ -139,7 +139,7 @@ bool eraseReached(const Module& module, const Body& body, Words& words, bool isT
     if ((inst.op != Op::Load && inst.op != Op::Store) || !origins[inst.args[0]].isFrame()) continue;
     const uint32_t index = origins[inst.args[0]].frameIndex();
     const Frame& frame = module.frames[index];
-    const Facts range = analysis::placeOf(body, inst, module.facts(body, inst.args[0])).range;
+    const Facts range = analysis::placeOf(module, body, inst).range;
     const uint64_t begin = std::clamp(range.minU(), frame.address, frame.end());
     const uint64_t end =
         std::clamp<uint64_t>(uint64_t{range.maxU()} + inst.width(), frame.address, frame.end());
