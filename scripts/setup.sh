@@ -3,7 +3,7 @@
 
 declare -A DEBIAN_PACKAGES=(
   [build]="g++ cmake ninja-build ccache libfmt-dev libcli11-dev nlohmann-json3-dev
-           libfast-float-dev libutfcpp-dev libpng-dev libssl-dev wabt libgtest-dev libvulkan1"
+           libfast-float-dev libutfcpp-dev libpng-dev wabt libgtest-dev libvulkan1"
   [c_guests]="clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32"
   [linters]="clang-format-19 clang-tidy-19"
 )
